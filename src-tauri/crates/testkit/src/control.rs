@@ -1,0 +1,44 @@
+//! `Provider`'s methods over HTTP, for tests in other languages.
+
+use std::sync::Arc;
+
+use axum::extract::{Path, State};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+
+use crate::state::Shared;
+use crate::{Config, Outcome, Reply, Request};
+
+pub(crate) fn router() -> Router<Arc<Shared>> {
+    Router::new()
+        .route("/config", post(configure))
+        .route("/script", post(script))
+        .route("/release", post(release))
+        .route("/requests", get(requests))
+        .route("/requests/{number}", get(request))
+        .route("/requests/{number}/ended", get(ended))
+}
+
+async fn configure(State(shared): State<Arc<Shared>>, Json(config): Json<Config>) {
+    *shared.config.lock() = config;
+}
+
+async fn script(State(shared): State<Arc<Shared>>, Json(replies): Json<Vec<Reply>>) {
+    *shared.script.lock() = replies;
+}
+
+async fn release(State(shared): State<Arc<Shared>>) {
+    shared.gate.add_permits(1);
+}
+
+async fn requests(State(shared): State<Arc<Shared>>) -> Json<Vec<Request>> {
+    Json(shared.requests.borrow().clone())
+}
+
+async fn request(State(shared): State<Arc<Shared>>, Path(number): Path<usize>) -> Json<Request> {
+    Json(shared.wait_for(number, |_| true).await)
+}
+
+async fn ended(State(shared): State<Arc<Shared>>, Path(number): Path<usize>) -> Json<Request> {
+    Json(shared.wait_for(number, |request| request.outcome != Outcome::Open).await)
+}

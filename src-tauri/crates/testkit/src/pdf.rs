@@ -1,0 +1,144 @@
+//! Small PDFs, made on the spot.
+
+use std::collections::BTreeSet;
+
+use lopdf::{
+    Dictionary, Document, EncryptionState, EncryptionVersion, Object, ObjectId, Permissions, Stream,
+    dictionary,
+};
+
+/// Lines of 11 points, 14 apart, from the top left of an A4 page.
+const TEXT_START: &str = "BT 14 TL 56 786 Td";
+
+#[derive(Clone, Copy, Debug)]
+pub enum Page<'a> {
+    /// Each line of the text is a line of the page; nothing wraps. Lines that are not ASCII extract
+    /// correctly but have no glyphs to show.
+    Text(&'a str),
+    /// A picture and no text, like a scan.
+    Image,
+    Blank,
+    /// This text, then a font and an image that the file never defines.
+    Broken(&'a str),
+    /// A content stream as written. `/F1` is Helvetica.
+    Operators(&'a str),
+}
+
+/// A PDF with one page for each text.
+pub fn text(pages: &[&str]) -> Vec<u8> {
+    build(&pages.iter().copied().map(Page::Text).collect::<Vec<_>>())
+}
+
+pub fn build(pages: &[Page]) -> Vec<u8> {
+    save(document(pages))
+}
+
+/// A PDF that opens with `password`. With an empty one it is only locked against copying and printing.
+pub fn encrypted(pages: &[Page], password: &str) -> Vec<u8> {
+    let mut document = document(pages);
+    let state = EncryptionState::try_from(EncryptionVersion::V2 {
+        document: &document,
+        owner_password: "owner",
+        user_password: password,
+        key_length: 128,
+        permissions: Permissions::empty(),
+    });
+    document.encrypt(&state.expect("a Latin password")).expect("a document that is not yet encrypted");
+    save(document)
+}
+
+/// The document before it is saved, for a test that alters it.
+pub fn document(pages: &[Page]) -> Document {
+    let mut document = Document::with_version("1.5");
+    let tree = document.new_object_id();
+    let resources = resources(&mut document, pages);
+    let kids: Vec<Object> = pages
+        .iter()
+        .map(|page| {
+            let contents = document.add_object(Stream::new(dictionary! {}, operators(page).into_bytes()));
+            document.add_object(dictionary! {
+                "Type" => "Page", "Parent" => tree, "Contents" => contents, "Resources" => resources,
+                "MediaBox" => [0, 0, 595, 842].map(Object::from).to_vec(),
+            })
+        })
+        .map(Object::from)
+        .collect();
+    document
+        .set_object(tree, dictionary! { "Type" => "Pages", "Count" => kids.len() as i64, "Kids" => kids });
+    let catalog = document.add_object(dictionary! { "Type" => "Catalog", "Pages" => tree });
+    document.trailer.set("Root", catalog);
+    document.trailer.set("ID", vec![Object::string_literal("baleen-test-file"); 2]);
+    document
+}
+
+pub fn save(mut document: Document) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    document.save_to(&mut bytes).expect("writing to memory succeeds");
+    bytes
+}
+
+fn operators(page: &Page) -> String {
+    match *page {
+        Page::Text(text) => format!("{TEXT_START}\n{}ET\n", text.lines().map(show_line).collect::<String>()),
+        Page::Image => "q 480 0 0 700 56 70 cm /Picture Do Q".to_owned(),
+        Page::Blank => String::new(),
+        Page::Broken(text) => {
+            operators(&Page::Text(text)) + "BT /Missing 11 Tf 56 100 Td (lost) Tj ET /Absent Do"
+        }
+        Page::Operators(operators) => operators.to_owned(),
+    }
+}
+
+fn show_line(line: &str) -> String {
+    let (font, codes): (_, String) = if line.is_ascii() {
+        ("F1", line.bytes().map(|byte| format!("{byte:02X}")).collect())
+    } else {
+        ("F2", line.encode_utf16().map(|unit| format!("{unit:04X}")).collect())
+    };
+    format!("/{font} 11 Tf <{codes}> Tj T*\n")
+}
+
+fn resources(document: &mut Document, pages: &[Page]) -> ObjectId {
+    let helvetica = dictionary! {
+        "Type" => "Font", "Subtype" => "Type1", "BaseFont" => "Helvetica", "Encoding" => "WinAnsiEncoding",
+    };
+    let unicode = unicode_font(document, pages);
+    let picture = document.add_object(Stream::new(
+        dictionary! {
+            "Type" => "XObject", "Subtype" => "Image", "Width" => 16, "Height" => 16,
+            "ColorSpace" => "DeviceGray", "BitsPerComponent" => 8,
+        },
+        (0..=u8::MAX).collect(),
+    ));
+    document.add_object(dictionary! {
+        "Font" => dictionary! { "F1" => helvetica, "F2" => unicode },
+        "XObject" => dictionary! { "Picture" => picture },
+    })
+}
+
+/// A font whose codes are the characters' own, each one em wide.
+fn unicode_font(document: &mut Document, pages: &[Page]) -> Dictionary {
+    let used: BTreeSet<u16> = pages
+        .iter()
+        .flat_map(|page| match page {
+            Page::Text(text) | Page::Broken(text) => text.encode_utf16(),
+            _ => "".encode_utf16(),
+        })
+        .collect();
+    let mappings: String =
+        used.iter().map(|unit| format!("1 beginbfchar <{unit:04X}> <{unit:04X}> endbfchar\n")).collect();
+    let cmap = format!("begincmap 1 begincodespacerange <0000> <FFFF> endcodespacerange\n{mappings}endcmap");
+    let descendant = dictionary! {
+        "Type" => "Font", "Subtype" => "CIDFontType2", "BaseFont" => "Unicode", "DW" => 1000,
+        "CIDSystemInfo" => dictionary! {
+            "Registry" => Object::string_literal("Adobe"),
+            "Ordering" => Object::string_literal("Identity"),
+            "Supplement" => 0,
+        },
+    };
+    dictionary! {
+        "Type" => "Font", "Subtype" => "Type0", "BaseFont" => "Unicode", "Encoding" => "Identity-H",
+        "DescendantFonts" => vec![descendant.into()],
+        "ToUnicode" => document.add_object(Stream::new(dictionary! {}, cmap.into_bytes())),
+    }
+}
