@@ -93,7 +93,8 @@ fn show_line(line: &str) -> String {
     let (font, codes): (_, String) = if line.is_ascii() {
         ("F1", line.bytes().map(|byte| format!("{byte:02X}")).collect())
     } else {
-        ("F2", line.encode_utf16().map(|unit| format!("{unit:04X}")).collect())
+        // PDFium drops a line with no width, which one character with no glyph would be.
+        ("F2", format!("{line} ").encode_utf16().map(|unit| format!("{unit:04X}")).collect())
     };
     format!("/{font} 11 Tf <{codes}> Tj T*\n")
 }

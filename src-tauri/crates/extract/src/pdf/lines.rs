@@ -1,0 +1,167 @@
+//! Gathers a page's glyphs into lines, in the order that the file draws them.
+
+use std::f32::consts::FRAC_PI_2;
+
+use pdfium_render::prelude::*;
+
+use super::characters::{is_meaningless, push_plain};
+
+/// A gap of this many line heights parts two cells of a row.
+const CELL_GAP: f32 = 1.1;
+/// Justified text stretches most between sentences.
+const CELL_GAP_AFTER_SENTENCE: f32 = 2.5;
+/// A gap of this many line heights parts two words.
+const WORD_GAP: f32 = 0.15;
+/// What PDFium puts for a hyphen at the end of a line, and for the line break after it.
+const LINE_END_HYPHEN: char = '\u{2}';
+
+/// A line, measured with its text upright and `y` growing downwards.
+pub(super) struct Line {
+    /// A tab stands for a gap as wide as one between cells.
+    pub text: String,
+    pub left: f32,
+    pub right: f32,
+    pub bottom: f32,
+    pub height: f32,
+    /// The width of the part that could not have been wrapped on its own.
+    pub first_word: f32,
+    pub quarter_turns: u8,
+}
+
+#[derive(Clone, Copy)]
+struct Glyph {
+    c: char,
+    left: f32,
+    right: f32,
+    top: f32,
+    bottom: f32,
+    after_space: bool,
+}
+
+/// `None` if the page's fonts do not say which characters they draw.
+pub(super) fn read(text: &PdfPageText) -> Option<Vec<Line>> {
+    let chars = text.chars();
+    let mut lines = Vec::new();
+    let mut row: Vec<Glyph> = Vec::new();
+    let (mut quarter_turns, mut row_turns) = (0, 0);
+    let (mut after_space, mut after_break) = (false, true);
+    let mut high_surrogate = None;
+    let mut meaningless = 0;
+    for source in chars.iter() {
+        let Some(c) = decode(source.unicode_value(), &mut high_surrogate) else { continue };
+        if c.is_whitespace() {
+            after_break |= c == '\n';
+            after_space |= c != '\n' && c != '\r';
+            continue;
+        }
+        if after_break {
+            quarter_turns = source.angle_radians().map_or(0, |angle| (angle / FRAC_PI_2).round() as u8 % 4);
+        }
+        let Ok(bounds) = source.loose_bounds() else { continue };
+        let ends_line = c == LINE_END_HYPHEN && source.is_hyphen().unwrap_or(false);
+        // A run of one sign, such as a row of dots, counts once.
+        let repeats = row.last().is_some_and(|last| last.c == c);
+        meaningless += usize::from(is_meaningless(c) && !ends_line && !repeats);
+        let mut glyph = Glyph::upright(if ends_line { '-' } else { c }, bounds, quarter_turns, after_space);
+        if after_break && let Some(last) = row.last() {
+            // PDFium also breaks lines around superscripts.
+            if quarter_turns == row_turns && glyph.follows(last) {
+                glyph.after_space |= glyph.left - last.right > WORD_GAP * glyph.height();
+            } else {
+                lines.extend(Line::new(&row, row_turns));
+                row.clear();
+            }
+        }
+        row.push(glyph);
+        (row_turns, after_space, after_break) = (quarter_turns, false, ends_line);
+    }
+    lines.extend(Line::new(&row, row_turns));
+    // Glyph numbers taken for characters look like this: even the spaces become control codes.
+    (meaningless <= 1 + chars.len() / 10).then_some(lines)
+}
+
+/// PDFium gives a character outside the basic plane whole, or as two UTF-16 units.
+fn decode(value: u32, high_surrogate: &mut Option<u16>) -> Option<char> {
+    match (high_surrogate.take(), char::from_u32(value)) {
+        (_, Some(c)) => Some(c),
+        (Some(high), None) => char::decode_utf16([high, value as u16]).next()?.ok(),
+        (None, None) => {
+            *high_surrogate = Some(value as u16);
+            None
+        }
+    }
+}
+
+impl Glyph {
+    fn upright(c: char, bounds: PdfRect, quarter_turns: u8, after_space: bool) -> Self {
+        let (x0, x1, y0, y1) =
+            (bounds.left().value, bounds.right().value, bounds.bottom().value, bounds.top().value);
+        // PDFium measures angles clockwise.
+        let (left, right, top, bottom) = match quarter_turns {
+            0 => (x0, x1, -y1, -y0),
+            1 => (-y1, -y0, -x1, -x0),
+            2 => (-x1, -x0, y0, y1),
+            _ => (y0, y1, x0, x1),
+        };
+        Self { c, left, right, top, bottom, after_space }
+    }
+
+    fn height(&self) -> f32 {
+        self.bottom - self.top
+    }
+
+    fn follows(&self, last: &Self) -> bool {
+        let overlap = self.bottom.min(last.bottom) - self.top.max(last.top);
+        let height = self.height().min(last.height());
+        overlap > 0.4 * height && self.left > last.left - height
+    }
+}
+
+impl Line {
+    fn new(glyphs: &[Glyph], quarter_turns: u8) -> Option<Self> {
+        let first = glyphs.first()?;
+        // Medians, so that a superscript or a large initial does not count.
+        let height = median(glyphs.iter().map(Glyph::height).collect())?.max(1.0);
+        let bottom = median(glyphs.iter().map(|glyph| glyph.bottom).collect())?;
+        let mut text = String::with_capacity(glyphs.len() * 2);
+        let (mut left, mut right) = (first.left, first.right);
+        let mut first_word = None;
+        let is_raised =
+            |glyph: &Glyph| glyph.height() < 0.85 * height && glyph.bottom < bottom - 0.25 * height;
+        let mut last = first;
+        for glyph in glyphs {
+            let cell_gap =
+                if text.ends_with(['.', '?', '!', ':']) { CELL_GAP_AFTER_SENTENCE } else { CELL_GAP };
+            let starts_cell = glyph.left - right > cell_gap * height;
+            let ends_note_number = is_raised(last)
+                && glyph.c.is_uppercase()
+                && text.len() <= 3
+                && text.chars().all(char::is_numeric);
+            if (glyph.after_space || starts_cell || ends_note_number)
+                && text.ends_with(|c: char| !c.is_whitespace())
+            {
+                first_word.get_or_insert(right - left);
+                text.push(if starts_cell { '\t' } else { ' ' });
+            }
+            // Otherwise 556 with footnote 2 would read as 5562.
+            if glyph.c.is_ascii_digit()
+                && is_raised(glyph)
+                && !is_raised(last)
+                && text.ends_with(char::is_alphanumeric)
+            {
+                text.push('^');
+            }
+            last = glyph;
+            push_plain(&mut text, glyph.c);
+            (left, right) = (left.min(glyph.left), right.max(glyph.right));
+        }
+        text.truncate(text.trim_end().len());
+        let first_word = first_word.unwrap_or(right - left);
+        (!text.is_empty()).then_some(Self { text, left, right, bottom, height, first_word, quarter_turns })
+    }
+}
+
+pub(super) fn median(mut values: Vec<f32>) -> Option<f32> {
+    let middle = values.len().checked_sub(1)? / 2;
+    Some(*values.select_nth_unstable_by(middle, f32::total_cmp).1)
+}

@@ -1,0 +1,221 @@
+//! Joins lines that were only wrapped, and keeps the breaks that the author made.
+//!
+//! A line was wrapped if the next line's first word would not have fitted on it. Distances are in line
+//! heights.
+
+use std::collections::HashSet;
+
+use super::characters::is_unspaced;
+use super::lines::{Line, median};
+
+/// Narrower text is a label or a table's cell.
+const MIN_PROSE_WIDTH: f32 = 9.0;
+/// Room for a space, and for a margin that is a little ragged.
+const MARGIN_SLACK: f32 = 1.5;
+const INDENT: f32 = 0.6;
+/// From one line to the next, on a page with no prose to measure.
+const DEFAULT_PITCH: f32 = 1.3;
+const MAX_PITCH: f32 = 2.8;
+/// How much more than the usual pitch is a gap between paragraphs.
+const PARAGRAPH_SPACING: f32 = 1.25;
+/// How much taller than its neighbour a line is when it is in another size of type.
+const SIZE_CHANGE: f32 = 1.2;
+
+#[derive(Clone, Copy)]
+enum Break {
+    Wrap,
+    Line,
+    Paragraph,
+}
+
+pub(super) fn join(lines: &[Line]) -> String {
+    let compounds = compounds(lines);
+    let max_pitch = usual_pitch(lines) * PARAGRAPH_SPACING;
+    let mut text = String::new();
+    let mut earlier: Option<(&Line, Block)> = None;
+    for lines in lines.chunk_by(|above, below| pitch(above, below).is_some_and(|pitch| pitch <= max_pitch)) {
+        let block = Block::new(lines);
+        let between = match earlier {
+            Some((last, earlier)) if earlier.runs_on(last, &lines[0]) => Break::Wrap,
+            Some((last, _)) if is_next_row(last, &lines[0]) => Break::Line,
+            _ => Break::Paragraph,
+        };
+        append(&mut text, between, &lines[0].text, &compounds);
+        for pair in lines.windows(2) {
+            append(&mut text, block.break_between(&pair[0], &pair[1]), &pair[1].text, &compounds);
+        }
+        earlier = lines.last().map(|last| (last, block));
+    }
+    text
+}
+
+/// Lines of one size, closely under each other.
+#[derive(Clone, Copy)]
+struct Block {
+    right_margin: f32,
+    /// Some sentence in it runs over the end of a line.
+    is_prose: bool,
+}
+
+impl Block {
+    fn new(lines: &[Line]) -> Self {
+        let right_margin =
+            lines.iter().filter(|line| !is_row(line)).map(|line| line.right).fold(f32::MIN, f32::max);
+        let block = Self { right_margin, is_prose: false };
+        let runs_over = |pair: &[Line]| block.is_full(&pair[0], &pair[1]) && !ends_sentence(&pair[0].text);
+        Self { is_prose: lines.windows(2).any(runs_over), ..block }
+    }
+
+    fn is_full(self, line: &Line, next: &Line) -> bool {
+        let wraps_anywhere = next.text.chars().take(2).any(is_unspaced);
+        let next_word = if wraps_anywhere { next.height } else { next.first_word };
+        is_wide(line)
+            && !is_row(line)
+            && !is_row(next)
+            && line.right + next_word + MARGIN_SLACK * line.height > self.right_margin
+    }
+
+    fn break_between(self, above: &Line, below: &Line) -> Break {
+        if after_list_marker(&below.text).is_some() && !self.continues_with_number(above, below) {
+            return Break::Line;
+        }
+        let is_full = self.is_full(above, below);
+        if !ends_sentence(&above.text) {
+            return if is_full { Break::Wrap } else { Break::Line };
+        }
+        let hangs = after_list_marker(&above.text).is_some();
+        let is_indented = below.left - above.left > INDENT * below.height && !hangs;
+        match (self.is_prose, is_full && !is_indented) {
+            (true, true) => Break::Wrap,
+            (true, false) => Break::Paragraph,
+            (false, _) => Break::Line,
+        }
+    }
+
+    /// As in "see page" and then "12. The next sentence", which only looks like an item.
+    fn continues_with_number(self, above: &Line, below: &Line) -> bool {
+        let is_aligned = (below.left - above.left).abs() < INDENT * below.height;
+        below.text.starts_with(|c: char| c.is_ascii_digit())
+            && !below.text.starts_with("1.")
+            && is_aligned
+            && self.is_full(above, below)
+            && above.text.ends_with(char::is_lowercase)
+            && after_list_marker(&above.text).is_none()
+    }
+
+    /// Whether a sentence goes on from the foot of this block to the head of the next column.
+    fn runs_on(self, last: &Line, next: &Line) -> bool {
+        next.bottom < last.bottom
+            && is_same_type(last, next)
+            && self.is_full(last, next)
+            && !ends_sentence(&last.text)
+            && next.text.starts_with(char::is_lowercase)
+    }
+}
+
+fn append(text: &mut String, between: Break, line: &str, compounds: &HashSet<String>) {
+    if !text.is_empty() {
+        match between {
+            Break::Wrap => mend_wrap(text, line, compounds),
+            Break::Line => text.push('\n'),
+            Break::Paragraph => text.push_str("\n\n"),
+        }
+    }
+    text.push_str(line);
+}
+
+fn mend_wrap(text: &mut String, next: &str, compounds: &HashSet<String>) {
+    if text.ends_with('\u{ad}') {
+        text.pop();
+    } else if let Some(stem) =
+        text.strip_suffix(['-', '‐']).filter(|stem| stem.ends_with(char::is_alphanumeric))
+    {
+        let start = stem.rsplit(|c| !is_in_word(c)).next().unwrap_or("");
+        let end = next.split(|c| !is_in_word(c)).next().unwrap_or("");
+        let is_one_word = start.ends_with(char::is_lowercase)
+            && end.starts_with(char::is_lowercase)
+            && start.chars().count() > 1
+            && !start.contains('-')
+            && !end.contains('-')
+            && !compounds.contains(&format!("{start}-{end}").to_lowercase());
+        if is_one_word {
+            text.pop();
+        }
+    } else if !text.ends_with(is_unspaced) && !next.starts_with(is_unspaced) {
+        text.push(' ');
+    }
+}
+
+/// The words that this page hyphenates even in the middle of a line.
+fn compounds(lines: &[Line]) -> HashSet<String> {
+    let words = lines
+        .iter()
+        .filter(|line| line.text.contains('-'))
+        .flat_map(|line| line.text.split(|c| !is_in_word(c)));
+    words.filter(|word| word.trim_matches('-').contains('-')).map(str::to_lowercase).collect()
+}
+
+fn is_in_word(c: char) -> bool {
+    c == '-' || c.is_alphanumeric() && !is_unspaced(c)
+}
+
+/// Measured inside sentences, where the distance cannot be a gap between paragraphs.
+fn usual_pitch(lines: &[Line]) -> f32 {
+    let is_mid_sentence = |above: &Line, below: &Line| {
+        is_wide(above)
+            && !is_row(above)
+            && !ends_sentence(&above.text)
+            && below.text.starts_with(|c: char| c.is_lowercase() || is_unspaced(c))
+    };
+    let pairs = lines.windows(2).filter(|pair| is_mid_sentence(&pair[0], &pair[1]));
+    let pitches = pairs.filter_map(|pair| pitch(&pair[0], &pair[1])).filter(|&pitch| pitch <= MAX_PITCH);
+    median(pitches.collect()).unwrap_or(DEFAULT_PITCH)
+}
+
+/// `None` unless `below` is under `above` and in the same type.
+fn pitch(above: &Line, below: &Line) -> Option<f32> {
+    let is_under = below.bottom > above.bottom && below.left < above.right && above.left < below.right;
+    (is_under && is_same_type(above, below)).then(|| (below.bottom - above.bottom) / above.height)
+}
+
+fn is_same_type(a: &Line, b: &Line) -> bool {
+    a.quarter_turns == b.quarter_turns && a.height.max(b.height) <= SIZE_CHANGE * a.height.min(b.height)
+}
+
+fn is_wide(line: &Line) -> bool {
+    line.right - line.left >= MIN_PROSE_WIDTH * line.height
+}
+
+fn is_row(line: &Line) -> bool {
+    after_list_marker(&line.text).unwrap_or(&line.text).contains('\t')
+}
+
+/// Rows are padded, and so further apart than lines of prose.
+fn is_next_row(above: &Line, below: &Line) -> bool {
+    is_row(above) && is_row(below) && pitch(above, below).is_some_and(|pitch| pitch <= MAX_PITCH)
+}
+
+fn ends_sentence(text: &str) -> bool {
+    text.trim_end_matches(['"', '\'', '”', '’', ')', '）', '」'])
+        .ends_with(['.', '!', '?', ':', '。', '！', '？', '：'])
+}
+
+/// What follows a bullet, or a number such as `2.`, `b)`, `(iv)`, `[12]`, `三、` or `（一）`.
+fn after_list_marker(text: &str) -> Option<&str> {
+    if let Some(item) = text.strip_prefix(['•', '◦', '▪', '■', '●', '○', '‣', '◆', '➢', '✓'])
+    {
+        return Some(item.trim_start());
+    }
+    let is_numeral = |c: char| c.is_ascii_digit() || "一二三四五六七八九十".contains(c);
+    let inner = text.strip_prefix(['(', '（', '[']).unwrap_or(text);
+    let (label, rest) = inner.split_at(inner.find(|c: char| !is_numeral(c) && !c.is_ascii_lowercase())?);
+    let is_number = (1..=3).contains(&label.chars().count()) && label.chars().all(is_numeral);
+    let is_letter = label.len() == 1 || !label.is_empty() && label.chars().all(|c| "ivx".contains(c));
+    let item = match rest.chars().next()? {
+        '、' | '）' | '．' if is_number => return Some(rest['、'.len_utf8()..].trim_start()),
+        '.' | ')' | ']' if is_number || is_letter => &rest[1..],
+        '-' | '*' if label.is_empty() && inner == text => &rest[1..],
+        _ => return None,
+    };
+    item.starts_with(|c: char| c.is_whitespace() || is_unspaced(c)).then(|| item.trim_start())
+}

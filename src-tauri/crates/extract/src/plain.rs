@@ -1,0 +1,38 @@
+//! Plain text, in whatever encoding it was saved.
+
+use std::fs;
+use std::path::Path;
+
+use baleen_store::{Fault, Result};
+
+use crate::{MAX_TEXT_BYTES, faults};
+
+pub(crate) fn read(path: &Path, name: &str) -> Result<String> {
+    let cannot_open = |error| faults::cannot_open(name, &error);
+    if fs::metadata(path).map_err(cannot_open)?.len() > MAX_TEXT_BYTES {
+        return Err(faults::too_large(name));
+    }
+    let mut text = decode(&fs::read(path).map_err(cannot_open)?)?;
+    if text.contains('\r') {
+        // Programs that write CRLF to a file in Windows' text mode double the CR.
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    }
+    // Files joined end to end keep their byte order marks.
+    text.retain(|c| !is_binary(c) && c != '\u{feff}');
+    if text.trim().is_empty() { Err(faults::empty(name)) } else { Ok(text) }
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
+    disarm::api::decode_to_utf8(bytes, None, 0.0, false).map(|decoded| decoded.text).map_err(Fault::internal)
+}
+
+/// Any bytes decode in some encoding, but only text is nearly free of control codes.
+pub(crate) fn is_text(decoded: &str) -> bool {
+    let unpadded = decoded.trim_end_matches('\0');
+    !unpadded.contains('\0') && unpadded.matches(is_binary).count() <= 1 + unpadded.len() / 100
+}
+
+fn is_binary(c: char) -> bool {
+    // Logs use escape for colours.
+    c.is_ascii_control() && !c.is_whitespace() && c != '\u{1b}'
+}

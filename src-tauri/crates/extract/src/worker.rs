@@ -1,0 +1,126 @@
+//! Runs the PDF parser in a child process, so that a file which crashes or hangs it costs only that file.
+//!
+//! The child is this same executable. It reads a password from one line of standard input, and writes a
+//! line of JSON for each page, or for a fault.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::{self, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+use std::{env, thread};
+
+use baleen_store::{Fault, Result};
+use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::process::Command;
+use tokio::time::timeout;
+
+use crate::pdf::{self, Job, Page};
+use crate::{MAX_TEXT_BYTES, blocking, faults};
+
+const WORKER_FLAG: &str = "--parse-pdf";
+/// For each page, so that a long document is not mistaken for a hang.
+const PAGE_TIME: Duration = Duration::from_secs(30);
+const MAX_MEMORY_BYTES: usize = 2 << 30;
+const MEMORY_CHECK_INTERVAL: Duration = Duration::from_millis(20);
+const OUT_OF_MEMORY_EXIT: i32 = 86;
+
+static CAN_BE_WORKER: AtomicBool = AtomicBool::new(false);
+
+/// Call first in `main`. If this process was started as the parser, it parses and exits.
+///
+/// In a program that never calls this, such as a test harness, PDFs are parsed in the same process.
+pub fn serve_if_worker() {
+    let arguments: Vec<_> = env::args_os().skip(1).collect();
+    match &arguments[..] {
+        [flag, path, name] if flag == WORKER_FLAG => {
+            let served = serve(path.into(), name.to_string_lossy().into_owned());
+            process::exit(served.is_err().into())
+        }
+        _ => CAN_BE_WORKER.store(true, Ordering::Relaxed),
+    }
+}
+
+fn serve(path: PathBuf, name: String) -> io::Result<()> {
+    let mut line = String::new();
+    io::stdin().read_line(&mut line)?;
+    let job = Job { path, name, password: serde_json::from_str(&line)? };
+    thread::spawn(exit_with_parent);
+    thread::spawn(exit_above_memory_cap);
+    let mut output = io::stdout().lock();
+    let mut send = |message: Result<Page>| writeln!(output, "{}", serde_json::to_string(&message)?);
+    pdf::read(&job, |page| Ok(send(Ok(page))?)).or_else(|fault| send(Err(fault)))
+}
+
+/// The parent keeps the pipe open, so it closes even if the parent is killed.
+fn exit_with_parent() {
+    let _ = io::copy(&mut io::stdin(), &mut io::sink());
+    process::exit(1);
+}
+
+/// Polls, because only Linux would enforce a resource limit.
+fn exit_above_memory_cap() {
+    while memory_stats::memory_stats().is_none_or(|used| used.physical_mem <= MAX_MEMORY_BYTES) {
+        thread::sleep(MEMORY_CHECK_INTERVAL);
+    }
+    process::exit(OUT_OF_MEMORY_EXIT);
+}
+
+pub(crate) async fn read_pages(job: Job) -> Result<Vec<Page>> {
+    if CAN_BE_WORKER.load(Ordering::Relaxed) {
+        return read_in_child(&job).await;
+    }
+    blocking(move || {
+        let mut pages = Vec::new();
+        pdf::read(&job, |page| {
+            pages.push(page);
+            Ok(())
+        })?;
+        Ok(pages)
+    })
+    .await
+}
+
+async fn read_in_child(job: &Job) -> Result<Vec<Page>> {
+    let not_started = |error| Fault::internal(format!("the PDF parser could not be started ({error})"));
+    let mut child = command(job).and_then(|mut command| command.spawn()).map_err(not_started)?;
+    let mut input = child.stdin.take().expect("standard input is piped");
+    let mut lines = BufReader::new(child.stdout.take().expect("standard output is piped")).lines();
+    // A child that cannot take this has died, which its exit status tells below.
+    let _ = input.write_all(format!("{}\n", serde_json::to_string(&job.password)?).as_bytes()).await;
+
+    let mut pages = Vec::new();
+    let mut received = 0;
+    let failed = |how: &str, pages: &[Page]| {
+        faults::damaged(&job.name, &format!("the parser {how} on page {}", pages.len() + 1))
+    };
+    loop {
+        let line = timeout(PAGE_TIME, lines.next_line()).await.map_err(|_| failed("hung", &pages))?;
+        let Ok(Some(line)) = line else { break };
+        received += line.len() as u64;
+        if received > MAX_TEXT_BYTES {
+            return Err(faults::too_large(&job.name));
+        }
+        let message: Result<Page> = serde_json::from_str(&line).map_err(|_| failed("crashed", &pages))?;
+        pages.push(message?);
+    }
+    match child.wait().await.map_err(Fault::internal)?.code() {
+        Some(0) => Ok(pages),
+        Some(OUT_OF_MEMORY_EXIT) => Err(failed("ran out of memory", &pages)),
+        _ => Err(failed("crashed", &pages)),
+    }
+}
+
+fn command(job: &Job) -> io::Result<Command> {
+    // After an upgrade replaces the executable, only this link still leads to it.
+    let executable = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
+    let mut command = Command::new(executable);
+    command.arg(WORKER_FLAG).arg(&job.path).arg(job.name.replace('\0', ""));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).kill_on_drop(true);
+    #[cfg(windows)]
+    {
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+        command.creation_flags(CREATE_NO_WINDOW);
+    }
+    Ok(command)
+}

@@ -1,0 +1,134 @@
+//! How a PDF's lines become paragraphs.
+
+mod support;
+
+use baleen_testkit::pdf::{self, Page};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+const FIRST: &str = "Baleen whales feed by taking in a mouthful of water and";
+const SECOND: &str = "pressing it out through the plates in their jaws.";
+
+fn joined(lines: &str) -> String {
+    support::text("page.pdf", &pdf::text(&[lines]))
+}
+
+fn drawn(operators: &str) -> String {
+    support::text("page.pdf", &pdf::build(&[Page::Operators(operators)]))
+}
+
+#[test]
+fn mends_hyphenation_but_not_compounds() {
+    for (end, start, whole) in [
+        ("ef-", "ficient", "efficient"),
+        ("North-", "Atlantic", "North-Atlantic"),
+        ("state-of-", "the-art", "state-of-the-art"),
+        ("top-", "20", "top-20"),
+        ("deep-", "sea", "deep-sea"),
+    ] {
+        let opening = "The deep-sea survey counted whales with a method called";
+        assert_eq!(
+            joined(&format!("{opening} {end}\n{start} by some.")),
+            format!("{opening} {whole} by some.")
+        );
+    }
+}
+
+#[test]
+fn keeps_lines_that_were_broken_on_purpose() {
+    for lines in [
+        "Harbour Office\n12 Quay Street\nPort Stanley",
+        "Whales are counted twice in every year.\nSeals are counted once in every year.\nBirds are not.",
+        "- pack the nets, the ropes and all of the spare floats\n- check the weather before leaving the harbour\n- sail",
+        "1. Pack the nets, the ropes and all of the spare floats\n2. Check the weather before leaving the harbour\n3. Sail",
+        "一、出海之前检查渔网和绳索是否完好\n二、确认天气并向港口办公室报告行程\n三、出发",
+    ] {
+        assert_eq!(joined(lines), lines);
+    }
+}
+
+#[test]
+fn keeps_table_rows_and_parts_their_cells() {
+    let row = |y, [name, food, mass]: [&str; 3]| {
+        format!("1 0 0 1 56 {y} Tm ({name}) Tj 150 0 Td ({food}) Tj 150 0 Td ({mass}) Tj ")
+    };
+    let rows = row(700, ["Blue whale", "krill", "150 t"]) + &row(686, ["fin whale", "small fish", "70 t"]);
+    assert_eq!(
+        drawn(&format!("BT /F1 11 Tf {rows} ET")),
+        "Blue whale\tkrill\t150 t\nfin whale\tsmall fish\t70 t"
+    );
+}
+
+#[test]
+fn a_footnote_mark_does_not_become_part_of_a_number() {
+    let page =
+        "BT /F1 11 Tf 56 700 Td (Counted: 556) Tj /F1 7 Tf 4 Ts (12) Tj /F1 11 Tf 0 Ts ( whales.) Tj ET";
+    assert_eq!(drawn(page), "Counted: 556^12 whales.");
+}
+
+#[test]
+fn a_heading_and_an_indent_start_paragraphs() {
+    let heading = "/F1 18 Tf 56 700 Td (Feeding) Tj";
+    let body = format!("/F1 11 Tf 0 -16 Td ({FIRST}) Tj 0 -14 Td ({SECOND}) Tj 20 -14 Td (They rest.) Tj");
+    assert_eq!(
+        drawn(&format!("BT {heading} {body} ET")),
+        format!("Feeding\n\n{FIRST} {SECOND}\n\nThey rest.")
+    );
+}
+
+#[test]
+fn follows_a_sentence_into_the_next_column_and_across_double_spacing() {
+    for step in ["290 600", "0 -26"] {
+        let page = format!("BT /F1 10 Tf 30 100 Td ({FIRST}) Tj {step} Td ({SECOND}) Tj ET");
+        assert_eq!(drawn(&page), format!("{FIRST} {SECOND}"));
+    }
+}
+
+#[test]
+fn joins_lines_on_a_page_turned_any_way() {
+    for (turn, matrix) in [(90, "0 1 -1 0 100 100"), (180, "-1 0 0 -1 500 100"), (270, "0 -1 1 0 500 700")] {
+        let page = format!("BT /F1 11 Tf {matrix} Tm ({FIRST}) Tj 0 -14 Td ({SECOND}) Tj ET");
+        let mut document = pdf::document(&[Page::Operators(&page)]);
+        let page = document.page_iter().next().unwrap();
+        document.get_dictionary_mut(page).unwrap().set("Rotate", turn);
+        assert_eq!(support::text("page.pdf", &pdf::save(document)), format!("{FIRST} {SECOND}"), "{turn}");
+    }
+}
+
+/// Fills lines of `width` characters as a typesetter would.
+fn wrap(paragraph: &str, width: usize) -> String {
+    let mut lines = vec![String::new()];
+    for word in paragraph.split_inclusive(|c: char| c == ' ' || !c.is_ascii()) {
+        if lines.last().unwrap().chars().count() + word.trim_end().chars().count() > width {
+            lines.push(String::new());
+        }
+        lines.last_mut().unwrap().push_str(word);
+    }
+    lines.iter().map(|line| line.trim_end()).collect::<Vec<_>>().join("\n")
+}
+
+fn typeset(paragraphs: &[String], width: usize) -> String {
+    paragraphs.iter().map(|paragraph| wrap(paragraph, width)).collect::<Vec<_>>().join("\n\n")
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 64, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    // These letters are equally wide in Helvetica, so counting them measures a line.
+    #[test]
+    fn wrapped_english_comes_back_whole(paragraphs in vec("([abdeghnopqu]{2,9} ){20,40}end\\.", 1..5), width in 35..80usize) {
+        prop_assert_eq!(joined(&typeset(&paragraphs, width)), paragraphs.join("\n\n"));
+    }
+
+    #[test]
+    fn wrapped_chinese_gains_no_spaces(paragraphs in vec("([鲸鱼磷虾海水过滤]{4,12}，){8,12}完。", 1..5), width in 16..40usize) {
+        prop_assert_eq!(joined(&typeset(&paragraphs, width)), paragraphs.join("\n\n"));
+    }
+
+    #[test]
+    fn joining_only_ever_removes_hyphens(lines in vec("[a-cA(1][a-cA-C1-3 .)-]{0,70}", 1..30)) {
+        let letters = |text: &str| text.replace(|c: char| c.is_whitespace() || c == '-', "");
+        prop_assert_eq!(letters(&joined(&lines.join("\n"))), letters(&lines.concat()));
+    }
+}
