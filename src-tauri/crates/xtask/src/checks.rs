@@ -1,0 +1,72 @@
+//! `test`: the quick parts first.
+
+use crate::app::{self, Profile};
+use crate::shell::{Run, cargo};
+use crate::system::{self, CHINESE_FONT, CHROMIUM, COMPILER, VIRTUAL_DISPLAY, WEBDRIVER, WEBVIEW};
+use crate::{Part, Result, paths, python, tools, ui};
+
+pub const PARTS: &[Part] = &[
+    ("format", format),
+    ("lint", lint),
+    ("ui", ui),
+    ("rust", rust),
+    ("browser", browser),
+    ("clients", clients),
+];
+
+/// Every build here names the same packages and includes their tests, because any other choice would
+/// switch on other features and compile the dependencies again. Windows cannot replace a running xtask.
+const PACKAGES: &str = "--workspace --exclude xtask";
+
+fn format(_: &[&str]) -> Result {
+    cargo("fmt --all --check").run()?;
+    python::ruff("format --check")
+}
+
+fn lint(_: &[&str]) -> Result {
+    system::ensure(&[COMPILER, WEBVIEW])?;
+    ui::build()?;
+    cargo("clippy --workspace --all-targets -- -D warnings").run()?;
+    python::ruff("check")
+}
+
+fn ui(arguments: &[&str]) -> Result {
+    ui::install()?;
+    ui::npm("run lint").run()?;
+    ui::npm("run typecheck").run()?;
+    ui::npm("run test --").args(arguments).run()
+}
+
+fn rust(arguments: &[&str]) -> Result {
+    build()?;
+    cargo(&format!("test {PACKAGES} --no-fail-fast")).args(arguments).run()
+}
+
+fn browser(arguments: &[&str]) -> Result {
+    system::ensure(&[CHROMIUM, CHINESE_FONT])?;
+    build()?;
+    ui::npm("run e2e --").args(arguments).env("BALEEN_BIN_DIR", Profile::Debug.folder()).run()
+}
+
+fn clients(arguments: &[&str]) -> Result {
+    system::ensure(&[COMPILER, VIRTUAL_DISPLAY, WEBDRIVER, CHINESE_FONT])?;
+    let mut pytest = python::interpreter()?;
+    pytest.args(["-m", "pytest"]).args(arguments).current_dir(paths::root().join("tests"));
+    pytest.env("BALEEN_BIN_DIR", Profile::Debug.folder());
+    pytest
+        .env("BALEEN_LLAMA_SERVER", tools::llama_server()?)
+        .env("BALEEN_SMALL_MODEL", tools::small_model()?);
+    if cfg!(target_os = "linux") {
+        pytest.env("BALEEN_TAURI_DRIVER", tools::tauri_driver()?);
+    } else {
+        eprintln!("warning: the window's tests need Xvfb and WebKitGTK, so they run only on Linux.");
+        pytest.arg("--ignore=test_window.py");
+    }
+    build()?;
+    pytest.run()
+}
+
+fn build() -> Result {
+    system::ensure(&[COMPILER, WEBVIEW])?;
+    app::compile(Profile::Debug, &format!("build {PACKAGES} --bins --tests"))
+}

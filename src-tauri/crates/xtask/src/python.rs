@@ -1,0 +1,32 @@
+//! The Python environment of the tests and the benchmarks.
+
+use std::process::Command;
+
+use crate::shell::{Run, command};
+use crate::{Result, paths, stamp, system};
+
+const REQUIREMENTS: &[&str] = &["tests/requirements.txt", "benches/requirements.txt"];
+
+/// The environment's interpreter, once its packages are installed.
+pub fn interpreter() -> Result<Command> {
+    let folder = paths::tools().join("python");
+    let python = folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
+    let lists: Vec<_> =
+        REQUIREMENTS.iter().map(|list| paths::root().join(list)).filter(|list| list.exists()).collect();
+    stamp::when_changed(&folder.join(".installed"), &lists, || {
+        system::ensure(&[system::PYTHON])?;
+        system::python().args(["-m", "venv", "--clear"]).arg(&folder).run()?;
+        let mut pip = command(&python);
+        pip.args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]);
+        for list in &lists {
+            pip.arg("--requirement").arg(list);
+        }
+        pip.run()
+    })?;
+    Ok(command(python))
+}
+
+pub fn ruff(arguments: &str) -> Result {
+    let mut ruff = interpreter()?;
+    ruff.args(["-m", "ruff"]).args(arguments.split(' ')).args(["--config", "tests/ruff.toml"]).run()
+}

@@ -1,0 +1,92 @@
+//! What must come from the system. It is installed with apt where there is apt, and named elsewhere.
+
+use std::process::Command;
+
+use crate::Result;
+use crate::paths::on_path;
+use crate::shell::{Run, command};
+
+const LINUX: bool = cfg!(target_os = "linux");
+
+pub struct Need {
+    present: fn() -> bool,
+    apt: &'static str,
+    elsewhere: &'static str,
+}
+
+pub const COMPILER: Need = Need {
+    // Elsewhere Rust itself needs the platform's C tools.
+    present: || !LINUX || ["cc", "make", "pkg-config"].into_iter().all(has),
+    apt: "build-essential pkg-config",
+    elsewhere: "gcc, make and pkg-config",
+};
+pub const CURL: Need = Need { present: || has("curl"), apt: "curl ca-certificates", elsewhere: "curl" };
+pub const WEBVIEW: Need = Need {
+    present: || !LINUX || command("pkg-config").args(["--exists", "webkit2gtk-4.1"]).succeeds(),
+    apt: "libwebkit2gtk-4.1-dev",
+    elsewhere: "WebKitGTK 4.1 with its headers (Fedora: webkit2gtk4.1-devel; Arch: webkit2gtk-4.1)",
+};
+pub const CHINESE_FONT: Need = Need {
+    present: || !LINUX || command("fc-list").args(["--quiet", ":lang=zh-cn"]).succeeds(),
+    apt: "fontconfig fonts-noto-cjk",
+    elsewhere: "a Chinese font (Fedora: google-noto-sans-cjk-fonts; Arch: noto-fonts-cjk)",
+};
+pub const CHROMIUM: Need = Need {
+    // Elsewhere browsers are not on PATH, and the browser tests look for one themselves.
+    present: || !LINUX || ["chromium", "chromium-browser", "google-chrome"].into_iter().any(has),
+    apt: "chromium",
+    elsewhere: "Chromium or Google Chrome",
+};
+pub const VIRTUAL_DISPLAY: Need = Need {
+    present: || !LINUX || ["Xvfb", "xauth"].into_iter().all(has),
+    apt: "xvfb xauth",
+    elsewhere: "Xvfb and xauth (Fedora: xorg-x11-server-Xvfb; Arch: xorg-server-xvfb)",
+};
+pub const WEBDRIVER: Need = Need {
+    present: || !LINUX || has("WebKitWebDriver"),
+    apt: "webkit2gtk-driver",
+    elsewhere: "WebKitWebDriver (Fedora: webkitgtk6.0; Arch: webkitgtk-6.0)",
+};
+pub const PYTHON: Need = Need {
+    present: || {
+        python().args(["-c", "import ensurepip, sys; sys.exit(sys.version_info < (3, 11))"]).succeeds()
+    },
+    apt: "python3 python3-venv",
+    elsewhere: "Python 3.11 or later, with venv",
+};
+
+pub fn python() -> Command {
+    command(if cfg!(windows) { "python" } else { "python3" })
+}
+
+pub fn ensure(needs: &[Need]) -> Result {
+    let mut missing: Vec<_> = needs.iter().filter(|need| !(need.present)()).collect();
+    if !missing.is_empty() && LINUX && has("apt-get") {
+        let packages = missing.iter().map(|need| need.apt).collect::<Vec<_>>().join(" ");
+        install(&packages).map_err(|error| format!("{error} As root, run: apt-get install {packages}"))?;
+        missing.retain(|need| !(need.present)());
+    }
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let list: String = missing.iter().map(|need| format!("\n  {}", need.elsewhere)).collect();
+    Err(format!("Install these, then run the command again:{list}").into())
+}
+
+fn install(packages: &str) -> Result {
+    let is_root = command("sh").args(["-c", "test \"$(id -u)\" = 0"]).succeeds();
+    let apt_get = || {
+        let mut apt_get = command(if is_root { "env" } else { "sudo" });
+        apt_get.args((!is_root).then_some("env")).args(["DEBIAN_FRONTEND=noninteractive", "apt-get"]);
+        apt_get
+    };
+    // One unreachable source fails the update, though the packages may come from another.
+    if let Err(error) = apt_get().arg("update").run() {
+        eprintln!("warning: {error}");
+    }
+    apt_get().args(["install", "--yes", "--no-install-recommends"]).args(packages.split(' ')).run()
+}
+
+fn has(program: &str) -> bool {
+    on_path(program).is_some()
+}
