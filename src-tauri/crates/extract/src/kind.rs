@@ -32,9 +32,6 @@ const REFUSED: &[(&str, &str, &str)] = &[
     ("zip gz tgz tar 7z rar xz bz2 zst", "an archive", "Unpack it and add the files inside."),
 ];
 
-/// How markup starts when it is saved under another name, and the extension it should have had.
-const MARKUP: &[(&str, &str)] = &[("<!doctype html", "html"), ("<html", "html"), ("{\\rtf", "rtf")];
-
 pub(crate) enum Kind {
     Plain,
     Pdf,
@@ -65,10 +62,7 @@ impl Kind {
         }
         // Source files may well start with markup.
         if extension == "txt" || !is_supported(name) {
-            let start = text.trim_start().to_ascii_lowercase();
-            for (_, extension) in MARKUP.iter().filter(|(opening, _)| start.starts_with(opening)) {
-                refuse(name, extension)?;
-            }
+            refuse(name, markup(&text))?;
         }
         Ok(Self::Plain)
     }
@@ -87,6 +81,20 @@ fn head(path: &Path, name: &str) -> Result<Vec<u8>> {
     let mut head = Vec::new();
     File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).map_err(cannot_open)?;
     Ok(head)
+}
+
+/// The extension that markup saved under another name should have had, or none.
+fn markup(text: &str) -> &'static str {
+    let text = text.trim_start().to_ascii_lowercase();
+    if text.starts_with("{\\rtf") {
+        "rtf"
+    } else if text.starts_with('<')
+        && ["<!doctype html", "<html", "<body", "<script", "<div"].iter().any(|tag| text.contains(tag))
+    {
+        "html"
+    } else {
+        ""
+    }
 }
 
 fn refuse(name: &str, extension: &str) -> Result<()> {

@@ -29,7 +29,7 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
 /// Any bytes decode in some encoding, but only text is nearly free of control codes.
 pub(crate) fn is_text(decoded: &str) -> bool {
     let unpadded = decoded.trim_end_matches('\0');
-    !unpadded.contains('\0') && unpadded.matches(is_binary).count() <= 1 + unpadded.len() / 100
+    unpadded.matches(is_binary).count() <= 1 + unpadded.len() / 100
 }
 
 fn is_binary(c: char) -> bool {

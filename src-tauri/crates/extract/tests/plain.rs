@@ -41,6 +41,7 @@ fn a_character_across_the_end_of_the_sniffed_part_is_whole() {
 
 #[test]
 fn normalises_line_ends_and_drops_stray_control_codes() {
+    assert_eq!(text("export.csv", b"name,city\nAurora\0,Bergen\n"), "name,city\nAurora,Bergen\n");
     assert_eq!(text("notes.md", b"a\r\nb\rc\r\r\nd\n\ne\tf\x1a"), "a\nb\nc\nd\n\ne\tf");
 }
 
@@ -58,7 +59,7 @@ fn refuses_by_name_what_it_cannot_read() {
     let noise: Vec<u8> = (1..=u8::MAX).cycle().take(4000).collect();
     for (name, bytes, code, cause) in [
         ("page.HTML", &b"<p>Hello</p>"[..], Code::FileUnsupported, "a web page"),
-        ("saved", b"\n<!DOCTYPE html><p>Hello</p>", Code::FileUnsupported, "a web page"),
+        ("saved", b"\n<!-- saved --><HTML><p>Hello", Code::FileUnsupported, "a web page"),
         ("letter.txt", br"{\rtf1 Hello}", Code::FileUnsupported, "word processor"),
         ("sheet.xlsx", b"PK\x03\x04", Code::FileUnsupported, "Save it as CSV"),
         ("photo.png", b"\x89PNG\r\n", Code::FileUnsupported, "an image"),

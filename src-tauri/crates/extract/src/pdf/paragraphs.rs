@@ -33,7 +33,12 @@ pub(super) fn join(lines: &[Line]) -> String {
     let max_pitch = usual_pitch(lines) * PARAGRAPH_SPACING;
     let mut text = String::new();
     let mut earlier: Option<(&Line, Block)> = None;
-    for lines in lines.chunk_by(|above, below| pitch(above, below).is_some_and(|pitch| pitch <= max_pitch)) {
+    let is_close = |above: &Line, below: &Line| {
+        // One page may mix fonts and spacings, so a sentence that goes on may exceed the usual pitch.
+        let limit = if is_mid_sentence(above, below) { MAX_PITCH } else { max_pitch };
+        pitch(above, below).is_some_and(|pitch| pitch <= limit)
+    };
+    for lines in lines.chunk_by(is_close) {
         let block = Block::new(lines);
         let between = match earlier {
             Some((last, earlier)) if earlier.runs_on(last, &lines[0]) => Break::Wrap,
@@ -161,15 +166,16 @@ fn is_in_word(c: char) -> bool {
 
 /// Measured inside sentences, where the distance cannot be a gap between paragraphs.
 fn usual_pitch(lines: &[Line]) -> f32 {
-    let is_mid_sentence = |above: &Line, below: &Line| {
-        is_wide(above)
-            && !is_row(above)
-            && !ends_sentence(&above.text)
-            && below.text.starts_with(|c: char| c.is_lowercase() || is_unspaced(c))
-    };
     let pairs = lines.windows(2).filter(|pair| is_mid_sentence(&pair[0], &pair[1]));
     let pitches = pairs.filter_map(|pair| pitch(&pair[0], &pair[1])).filter(|&pitch| pitch <= MAX_PITCH);
     median(pitches.collect()).unwrap_or(DEFAULT_PITCH)
+}
+
+fn is_mid_sentence(above: &Line, below: &Line) -> bool {
+    is_wide(above)
+        && !is_row(above)
+        && !ends_sentence(&above.text)
+        && below.text.starts_with(|c: char| c.is_lowercase() || is_unspaced(c))
 }
 
 /// `None` unless `below` is under `above` and in the same type.
