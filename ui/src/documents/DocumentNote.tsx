@@ -1,0 +1,68 @@
+import { call } from "../api/client";
+import type { Document } from "../api/generated";
+import { type Strings, useStrings } from "../i18n";
+import { ask } from "../kit/ask";
+import { Button } from "../kit/Button";
+import { explain, Note } from "../kit/Note";
+import { report } from "../kit/toasts";
+import { formatRanges } from "../lib/format";
+
+/** Why a document, or some of its pages, could not be read, with the way to mend it. */
+export function DocumentNote({ document, named }: { document: Document; named?: boolean }) {
+  const t = useStrings();
+  const { id, name, state, fault, unread_pages: unread } = document;
+  const subject = named && <strong>{name} </strong>;
+  if (state === "failed" && fault) {
+    const { text, detail } = explain(fault, t);
+    const locked = fault.code === "file_locked";
+    const action = locked ? (
+      <Button onClick={() => askPassword(document, t)}>{t.documents.enterPassword}</Button>
+    ) : (
+      <Button onClick={() => call("documents.retry", { id }).catch(report)}>
+        {t.common.retry}
+      </Button>
+    );
+    return (
+      <Note
+        tone={locked ? "warning" : "danger"}
+        icon={locked ? "lock" : "alert"}
+        detail={detail === name ? null : detail}
+        action={fault.code !== "file_unsupported" && action}
+      >
+        {subject}
+        {text}
+      </Note>
+    );
+  }
+  if (unread.length === 0) return null;
+  return (
+    <Note tone="warning">
+      {subject}
+      {t.documents.unread(formatRanges(unread), unread.length)}
+    </Note>
+  );
+}
+
+function askPassword({ id, name }: Document, t: Strings) {
+  ask({
+    title: t.documents.unlockTitle(name),
+    field: { label: t.documents.password, secret: true },
+    confirm: t.documents.unlock,
+    async run(password) {
+      await call("documents.retry", { id, password });
+      // The dialog waits for the outcome, so that a wrong password can be corrected in place.
+      const { fault } = await whenRead(id);
+      if (fault?.code === "file_locked") throw { ...fault, detail: t.documents.wrongPassword };
+    },
+  });
+}
+
+const POLL_MS = 150;
+
+async function whenRead(id: string): Promise<Document> {
+  for (;;) {
+    const document = await call("documents.get", { id });
+    if (document.state !== "reading") return document;
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+  }
+}

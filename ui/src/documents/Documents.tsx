@@ -1,0 +1,84 @@
+import { useState } from "react";
+import { invalidate } from "../api/cache";
+import { failure } from "../api/failure";
+import { useQuery } from "../api/query";
+import { useDropTarget } from "../files/drops";
+import { FilePicker } from "../files/FilePicker";
+import { Intake } from "../files/intake";
+import { projectActions } from "../history/actions";
+import { useStrings } from "../i18n";
+import { Button } from "../kit/Button";
+import { SearchField } from "../kit/fields";
+import { MenuButton } from "../kit/MenuButton";
+import { FailureNote } from "../kit/Note";
+import { navigate, paths } from "../lib/route";
+import { TopBar } from "../shell/TopBar";
+import { DocumentList } from "./DocumentList";
+import { DocumentSearch } from "./DocumentSearch";
+import { ProjectChats } from "./ProjectChats";
+import "./documents.css";
+
+/** The library, or a project with its files and chats. */
+export function Documents({ project: id }: { project?: string }) {
+  const t = useStrings();
+  const projects = useQuery("projects.list", id ? {} : null).data;
+  const project = projects?.items.find((other) => other.id === id);
+  const [intake] = useState(() => new Intake({ project: id }, () => invalidate("documents")));
+  const [query, setQuery] = useState("");
+  useDropTarget(t.documents.drop, intake.add);
+  const title = id ? project?.name : t.shell.documents;
+
+  return (
+    <>
+      <TopBar title={title} />
+      <div className="scroll">
+        <div className="page column stack">
+          {projects && !project && <FailureNote failure={failure("not_found")} />}
+          {title && (
+            <>
+              <div className="documents-head">
+                <div>
+                  <h1 className="title">{title}</h1>
+                  <p className="lead">{id ? t.projects.intro : t.documents.intro}</p>
+                </div>
+                {project && (
+                  <div className="documents-actions">
+                    <Button
+                      look="primary"
+                      icon="compose"
+                      onClick={() => navigate(paths.newChat(id))}
+                    >
+                      {t.projects.newChat}
+                    </Button>
+                    <MenuButton
+                      label={t.common.actionsFor(title)}
+                      items={projectActions(project, t)}
+                    />
+                  </div>
+                )}
+              </div>
+              <section className="stack" aria-label={t.documents.files}>
+                <div className="documents-actions">
+                  <SearchField label={t.documents.search} value={query} onValue={setQuery} />
+                  <FilePicker id="add-files" onPick={intake.add}>
+                    {(open) => (
+                      <Button look={id ? "outline" : "primary"} icon="plus" onClick={open}>
+                        {t.documents.add}
+                      </Button>
+                    )}
+                  </FilePicker>
+                </div>
+                {query.trim() ? (
+                  <DocumentSearch query={query.trim()} project={id} />
+                ) : (
+                  <DocumentList project={id} intake={intake} />
+                )}
+              </section>
+              {id && <ProjectChats project={id} />}
+            </>
+          )}
+        </div>
+      </div>
+    </>
+  );
+}

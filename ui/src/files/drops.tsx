@@ -1,0 +1,33 @@
+import { useEffect, useEffectEvent } from "react";
+import { type Incoming, transport } from "../api/transport";
+import { report } from "../kit/toasts";
+import { createStore, useStore } from "../lib/store";
+
+type Target = { hint: string; receive(incoming: Incoming): void };
+
+const target = createStore<Target | null>(null);
+const hovering = createStore(false);
+
+export function watchDrops() {
+  return transport.watchDrops({
+    hover: hovering.set,
+    drop(incoming) {
+      const receiver = target.get();
+      incoming.then((dropped) => receiver?.receive(dropped), report);
+    },
+  });
+}
+
+/** Makes the calling page the one that gets files dropped anywhere on the window. */
+export function useDropTarget(hint: string, onDrop: Target["receive"]) {
+  const receive = useEffectEvent(onDrop);
+  useEffect(() => {
+    target.set({ hint, receive });
+    return () => target.set(null);
+  }, [hint]);
+}
+
+export function DropHint() {
+  const current = useStore(target);
+  return useStore(hovering) && current && <div className="drop-hint">{current.hint}</div>;
+}

@@ -1,0 +1,20 @@
+import { Component, type ReactNode } from "react";
+import { type Failure, toFailure } from "../api/failure";
+import { strings } from "../i18n";
+import { Button } from "./Button";
+import { FailureNote } from "./Note";
+
+/** Turns a fault in rendering into a message instead of a blank window. */
+export class Boundary extends Component<{ children: ReactNode }, { failure?: Failure }> {
+  override state: { failure?: Failure } = {};
+
+  static getDerivedStateFromError(error: unknown) {
+    return { failure: toFailure(error) };
+  }
+
+  override render() {
+    if (!this.state.failure) return this.props.children;
+    const reload = <Button onClick={() => location.reload()}>{strings.get().common.reload}</Button>;
+    return <FailureNote failure={this.state.failure} action={reload} />;
+  }
+}

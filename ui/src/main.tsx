@@ -1,0 +1,32 @@
+import "./styles/fonts.css";
+import "./styles/tokens.css";
+import "./styles/base.css";
+import "./kit/kit.css";
+import { flushSync } from "react-dom";
+import { createRoot } from "react-dom/client";
+import { startNotices } from "./api/notices";
+import { watchDrops } from "./files/drops";
+import { Boundary } from "./kit/Boundary";
+import { report } from "./kit/toasts";
+import { App } from "./shell/App";
+import { restoreAppearance } from "./shell/appearance";
+import { prefetchWhenIdle } from "./shell/screens";
+
+async function start() {
+  await restoreAppearance().catch(report);
+  const root = createRoot(document.getElementById("root") ?? document.body);
+  // The composer is on screen and focused before the runtime is asked anything.
+  flushSync(() =>
+    root.render(
+      <Boundary>
+        <App />
+      </Boundary>,
+    ),
+  );
+  startNotices();
+  watchDrops().catch(report);
+  prefetchWhenIdle();
+}
+
+addEventListener("unhandledrejection", (event) => report(event.reason));
+void start();

@@ -1,0 +1,43 @@
+import { useCallback, useEffect, useRef, useState } from "react";
+import { call } from "../api/client";
+import { type Failure, toFailure } from "../api/failure";
+import type { Passage } from "../api/generated";
+
+const STEP = 8;
+
+/** An unbroken stretch of a document's passages that starts around one and grows either way. */
+export function usePassages(id: string, around: number, total: number) {
+  const [passages, setPassages] = useState<Passage[] | null>(null);
+  const [failure, setFailure] = useState<Failure | null>(null);
+  const asked = useRef(new Set<number>());
+
+  const load = useCallback(
+    async (from: number, limit: number) => {
+      if (asked.current.has(from)) return;
+      asked.current.add(from);
+      try {
+        const more = (await call("documents.read", { id, from, limit })).passages;
+        setPassages((known) => [...(known ?? []), ...more].sort((a, b) => a.number - b.number));
+        setFailure(null);
+      } catch (error) {
+        asked.current.delete(from);
+        setFailure(toFailure(error));
+      }
+    },
+    [id],
+  );
+
+  useEffect(() => {
+    void load(Math.max(1, around - STEP / 2), STEP + 2);
+  }, [load, around]);
+
+  const first = passages?.[0]?.number ?? 1;
+  const last = passages?.at(-1)?.number ?? total;
+  const before = Math.min(STEP, first - 1);
+  return {
+    passages,
+    failure,
+    earlier: before > 0 ? () => load(first - before, before) : null,
+    later: last < total ? () => load(last + 1, STEP) : null,
+  };
+}

@@ -1,0 +1,74 @@
+import type { SettingsView, Status } from "../api/generated";
+import { useQuery } from "../api/query";
+import { useStrings } from "../i18n";
+import { Skeleton } from "../kit/Activity";
+import { CopyButton } from "../kit/CopyButton";
+import { Segmented } from "../kit/fields";
+import { FailureNote } from "../kit/Note";
+import { TopBar } from "../shell/TopBar";
+import { Models } from "./Models";
+import { Port } from "./Port";
+import { bind, isLocked } from "./preferences";
+import { Row, Section } from "./Row";
+import { SystemPrompt } from "./SystemPrompt";
+import "./settings.css";
+
+export function Settings() {
+  const t = useStrings();
+  const { data: view, failure } = useQuery("settings.get", {});
+  const status = useQuery("app.status", {}).data;
+  return (
+    <>
+      <TopBar title={t.shell.settings} />
+      <div className="scroll">
+        <div className="page column stack">
+          <h1 className="title">{t.shell.settings}</h1>
+          <FailureNote failure={failure} />
+          {view && status ? (
+            <>
+              <Models view={view} />
+              <Appearance view={view} />
+              <SystemPrompt view={view} />
+              <Port view={view} port={status.port} />
+              <About status={status} />
+            </>
+          ) : (
+            !failure && <Skeleton />
+          )}
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Appearance({ view }: { view: SettingsView }) {
+  const t = useStrings().settings;
+  // Each language is named in itself, so that it can be found from the other.
+  const languages = { system: t.systemLanguage, en: "English", zh: "简体中文" };
+  return (
+    <Section title={t.appearance}>
+      <div className="card">
+        <Row label={t.theme} locked={isLocked(view, "theme")}>
+          <Segmented label={t.theme} options={t.themes} {...bind(view, "theme")} />
+        </Row>
+        <Row label={t.language} locked={isLocked(view, "language")}>
+          <Segmented label={t.language} options={languages} {...bind(view, "language")} />
+        </Row>
+      </div>
+    </Section>
+  );
+}
+
+function About({ status }: { status: Status }) {
+  const t = useStrings().settings;
+  return (
+    <Section title={t.about}>
+      <div className="card">
+        <Row label={t.dataFolder} hint={<code>{status.data_dir}</code>}>
+          <CopyButton label={t.copyPath} text={status.data_dir} />
+        </Row>
+        <Row label={t.version}>Baleen {status.version}</Row>
+      </div>
+    </Section>
+  );
+}

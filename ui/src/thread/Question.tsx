@@ -1,0 +1,45 @@
+import { memo } from "react";
+import type { Attachment, Message } from "../api/generated";
+import { useQuery } from "../api/query";
+import { DocumentChip, describeState } from "../documents/DocumentChip";
+import { useStrings } from "../i18n";
+import { CopyButton } from "../kit/CopyButton";
+import { openDocument } from "../reader/reading";
+
+export const Question = memo(
+  ({ message }: { message: Message }) => {
+    const t = useStrings();
+    return (
+      <article className="message question" data-role="user" aria-label={t.answer.question}>
+        {message.attachments.length > 0 && (
+          <ul className="chips" aria-label={t.chat.attachments}>
+            {message.attachments.map((attachment) => (
+              <Attached key={attachment.document} {...attachment} />
+            ))}
+          </ul>
+        )}
+        <div className="question-row">
+          <div className="message-actions">
+            <CopyButton label={t.answer.copyQuestion} text={message.text} />
+          </div>
+          <p className="question-text">{message.text}</p>
+        </div>
+      </article>
+    );
+  },
+  (before, after) => before.message.id === after.message.id,
+);
+
+function Attached({ document, name }: Attachment) {
+  const t = useStrings();
+  const { data, failure } = useQuery("documents.get", { id: document });
+  const gone = failure?.code === "not_found";
+  return (
+    <DocumentChip
+      name={name}
+      state={gone ? "failed" : (data?.state ?? "ready")}
+      status={gone ? t.documents.removed : data && describeState(data, t)}
+      onOpen={data && (() => openDocument(data))}
+    />
+  );
+}
