@@ -1,0 +1,73 @@
+import { API_KEY } from "./support/provider.ts";
+import { expect, test } from "./support/test.ts";
+
+test.use({ env: { DEEPSEEK_API_KEY: undefined } });
+
+test("a wrong key is named and kept; the right one opens the chat", async ({
+  app,
+  page,
+  provider,
+}) => {
+  const key = page.getByLabel("DeepSeek API key");
+  await expect(key).toBeFocused();
+  await key.fill("sk-wrong");
+  await key.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("rejected the API key");
+  await expect(key).toHaveValue("sk-wrong");
+
+  await key.fill(API_KEY);
+  await app.button("Connect").click();
+  await expect(app.composer).toBeFocused();
+  await provider.script({ content: "Hello there." });
+  await app.ask("Hello");
+  await expect(app.prose).toHaveText("Hello there.");
+});
+
+test("a model server with hundreds of models can be used instead", async ({
+  app,
+  page,
+  provider,
+}) => {
+  const models = Array.from({ length: 300 }, (_, n) => ({
+    id: `model-${n}`,
+    context_window: 32_000,
+  }));
+  await provider.configure({ dialect: "compatible", api_key: null, models });
+  await page.getByRole("radio", { name: "Model server" }).check();
+  await page.getByLabel("Server address").fill(`${provider.url}/v1`);
+  await app.button("Connect").click();
+
+  await page.getByRole("button", { name: /^Model: / }).click();
+  await page.getByLabel("Filter models").fill("model-217");
+  await page.keyboard.press("Enter");
+  await app.ask("Hello");
+  expect(JSON.parse((await provider.requests())[0]?.body ?? "").model).toBe("model-217");
+});
+
+test("a server that does not answer is named, and its address kept", async ({
+  app,
+  page,
+  provider,
+}) => {
+  await provider.stop();
+  await page.getByRole("radio", { name: "Model server" }).check();
+  await page.getByLabel("Server address").fill(provider.url);
+  await app.button("Connect").click();
+  await expect(page.getByRole("alert")).toContainText("could not be reached");
+  await expect(page.getByLabel("Server address")).toHaveValue(provider.url);
+});
+
+test("documents and settings work without a model", async ({ app, page }) => {
+  await app.link("Documents").click();
+  await expect(page.getByText("Drop files or folders here")).toBeVisible();
+  await app.give("drop", "notes.txt", "Krill swarm at dusk.");
+  await expect(app.chip("notes.txt")).toHaveAttribute("data-state", "ready");
+
+  await app.link("Settings").click();
+  await app.button("Connect a provider").click();
+  await page.getByLabel("DeepSeek API key").fill(API_KEY);
+  await app.button("Connect").click();
+  await app.button("Remove DeepSeek").click();
+  await app.button("Remove").click();
+  await expect(page.getByText("No provider is connected.")).toBeVisible();
+});

@@ -1,0 +1,41 @@
+import type { Page } from "@playwright/test";
+import { file } from "./support/files.ts";
+import { expect, test } from "./support/test.ts";
+
+const SCREEN = { width: 390, height: 844 };
+test.use({ viewport: SCREEN, hasTouch: true, isMobile: true });
+
+/** Controls that are too small for a finger or off the side. Pins stand in text and reach wider. */
+function awkwardControls(page: Page) {
+  return page.locator("button:not(.pin):visible, nav a:visible").evaluateAll((controls) =>
+    controls.flatMap((control) => {
+      const { width, height, right } = control.getBoundingClientRect();
+      return Math.min(width, height) < 47.5 || right > innerWidth ? [control.outerHTML] : [];
+    }),
+  );
+}
+
+test("the main job on a phone", async ({ app, page, provider }) => {
+  await expect(app.sidebar).toBeHidden();
+  await app.attach(file("notes.txt", "Krill swarm at dusk near the shelf."));
+  await app.composer.fill("When?");
+  await app.composer.press("Enter");
+  await expect(app.composer).toHaveValue("When?\n");
+
+  await provider.script({ content: `At dusk. ${"x".repeat(200)}`, cite: "swarm at dusk" });
+  await app.button("Send").tap();
+  await expect(app.pins).toHaveAttribute("data-state", "verified");
+  expect(await awkwardControls(page)).toEqual([]);
+  await app.pins.tap();
+  await expect(app.reader.locator("mark")).toHaveText("swarm at dusk");
+  expect(await app.reader.boundingBox()).toEqual({ x: 0, y: 0, ...SCREEN });
+  await app.button("Close reader").tap();
+
+  await app.button("Open navigation").tap();
+  await expect(app.link("When?")).toBeVisible();
+  expect(await awkwardControls(page)).toEqual([]);
+  await app.link("Settings").tap();
+  await expect(app.sidebar).toBeHidden();
+  await expect(app.button("Connect a provider")).toBeVisible();
+  expect(await awkwardControls(page)).toEqual([]);
+});

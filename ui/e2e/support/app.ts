@@ -1,0 +1,51 @@
+import { expect, type Page } from "@playwright/test";
+import type { TestFile } from "./files.ts";
+
+/** The parts of the screen and the gestures that many tests share. */
+export function appOn(page: Page) {
+  const composer = page.locator("#composer");
+  const answers = page.locator('[data-role="assistant"]');
+  return {
+    composer,
+    answers,
+    answer: answers.last(),
+    prose: answers.last().locator(".prose"),
+    pins: answers.last().locator(".prose .pin"),
+    questions: page.locator('[data-role="user"]'),
+    reader: page.locator(".reader"),
+    sidebar: page.getByRole("navigation"),
+    dialog: page.getByRole("dialog"),
+    chip: (name: string) => page.locator(".chip", { hasText: name }),
+    button: (name: string) => page.getByRole("button", { name, exact: true }),
+    link: (name: string) => page.getByRole("navigation").getByRole("link", { name, exact: true }),
+
+    async send(text: string) {
+      await composer.fill(text);
+      await page.locator("#send").click();
+    },
+
+    /** Sends, and waits for the whole answer. */
+    async ask(text: string) {
+      const before = await answers.count();
+      await this.send(text);
+      await expect(answers.nth(before)).toHaveAttribute("data-state", "done");
+    },
+
+    async attach(file: TestFile, state = "ready") {
+      await page.locator("#attach").setInputFiles(file);
+      await expect(this.chip(file.name)).toHaveAttribute("data-state", state);
+    },
+
+    /** Hands files to the page the way the browser does for a drop or a paste. */
+    async give(how: "drop" | "paste", name: string, text: string) {
+      const dispatch = (given: { how: string; name: string; text: string }) => {
+        const data = new DataTransfer();
+        data.items.add(new File([given.text], given.name));
+        const init = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
+        const Kind = given.how === "drop" ? DragEvent : ClipboardEvent;
+        document.activeElement?.dispatchEvent(new Kind(given.how, init));
+      };
+      await page.evaluate(dispatch, { how, name, text });
+    },
+  };
+}

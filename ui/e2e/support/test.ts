@@ -1,0 +1,57 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { appOn } from "./app.ts";
+import { Baleen } from "./baleen.ts";
+import { API_KEY, Provider } from "./provider.ts";
+
+type Fixtures = {
+  env: NodeJS.ProcessEnv;
+  provider: Provider;
+  baleen: Baleen;
+  app: ReturnType<typeof appOn>;
+};
+
+/** Each test gets its own provider and runtime, and a page that is signed in to it. */
+export const test = base.extend<Fixtures>({
+  env: [{}, { option: true }],
+
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  provider: async ({}, provide) => {
+    const provider = await Provider.start();
+    await provide(provider);
+    await provider.stop();
+  },
+
+  baleen: async ({ provider, env }, provide) => {
+    const dataDir = await mkdtemp(join(tmpdir(), "baleen-"));
+    const deepseek = { DEEPSEEK_BASE_URL: provider.url, DEEPSEEK_API_KEY: API_KEY };
+    const baleen = new Baleen(dataDir, { ...deepseek, ...env });
+    await baleen.start();
+    await provide(baleen);
+    await baleen.stop("SIGKILL");
+    await rm(dataDir, { recursive: true, force: true });
+  },
+
+  // Every test also proves that nothing was thrown, logged as an error or refused by the CSP.
+  app: async ({ page, baleen }, provide) => {
+    const problems: string[] = [];
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on("console", (message) => {
+      // Chromium logs each refused command, which is how faults travel.
+      const isFault = message.location().url.includes("/api/");
+      if (message.type() === "error" && !isFault) problems.push(message.text());
+    });
+    await page.addInitScript(() =>
+      addEventListener("securitypolicyviolation", (event) =>
+        console.error(event.violatedDirective),
+      ),
+    );
+    await page.goto(baleen.link.href);
+    await provide(appOn(page));
+    expect(problems).toEqual([]);
+  },
+});
+
+export { expect };
