@@ -15,8 +15,8 @@ test("F4: a project's files are found by two-character words", async ({ app, pag
 
   const first = page.getByRole("list", { name: "Search results" }).getByRole("button").first();
   for (const query of QUERIES) {
-    await page.getByLabel("Search inside documents").fill("");
-    await page.getByLabel("Search inside documents").fill(query);
+    await page.getByLabel("Search documents").fill("");
+    await page.getByLabel("Search documents").fill(query);
     await expect(first).toContainText("a.txt");
     await expect(first.locator("mark").first()).toContainText("发票");
   }

@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent } from "react";
 import { type Incoming, transport } from "../api/transport";
-import { report } from "../kit/toasts";
+import { strings } from "../i18n";
+import { report, toast } from "../kit/toasts";
 import { createStore, useStore } from "../lib/store";
 
 type Target = { hint: string; receive(incoming: Incoming): void };
@@ -13,7 +14,8 @@ export function watchDrops() {
     hover: hovering.set,
     drop(incoming) {
       const receiver = target.get();
-      incoming.then((dropped) => receiver?.receive(dropped), report);
+      if (receiver) incoming.then(receiver.receive, report);
+      else toast({ tone: "warning", text: strings.get().documents.nowhereToDrop, detail: "" });
     },
   });
 }
