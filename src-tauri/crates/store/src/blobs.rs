@@ -1,0 +1,93 @@
+use std::collections::HashSet;
+use std::fs;
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use tempfile::NamedTempFile;
+use tokio::io::{AsyncRead, AsyncReadExt};
+
+use crate::{Code, Fault, Folder, Result, blocking, folder};
+
+const CHUNK_BYTES: u64 = 1 << 20;
+/// An upload waits this long for a document to claim it.
+const UNCLAIMED_GRACE: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// Files named by the hash of their content. Any process may add one; none is ever changed.
+#[derive(Clone)]
+pub struct Blobs(PathBuf);
+
+impl Blobs {
+    pub fn of(folder: &Folder) -> Self {
+        Self(folder.join("blobs"))
+    }
+
+    /// Stores everything that `source` gives and returns its hash.
+    pub async fn put(&self, mut source: impl AsyncRead + Unpin, max_bytes: u64) -> Result<String> {
+        fs::create_dir_all(&self.0)?;
+        let mut sink = (NamedTempFile::new_in(&self.0)?, blake3::Hasher::new());
+        loop {
+            let mut chunk = Vec::with_capacity(CHUNK_BYTES as usize);
+            let read = (&mut source).take(CHUNK_BYTES).read_to_end(&mut chunk).await.map_err(|error| {
+                Fault::new(Code::FileUnreadable, format!("The file could not be read to its end ({error})."))
+            })?;
+            if read == 0 {
+                break;
+            }
+            Self::admit(sink.1.count() + read as u64, max_bytes)?;
+            sink = blocking(move || {
+                sink.0.write_all(&chunk)?;
+                sink.1.update(&chunk);
+                Ok(sink)
+            })
+            .await?;
+        }
+        let hash = sink.1.finalize().to_hex().to_string();
+        let path = self.0.join(&hash);
+        blocking(move || folder::publish(sink.0, &path)).await?;
+        Ok(hash)
+    }
+
+    /// The name that the file at `path` would be stored under.
+    pub fn hash_of(path: &Path) -> std::io::Result<String> {
+        Ok(blake3::Hasher::new().update_reader(fs::File::open(path)?)?.finalize().to_hex().to_string())
+    }
+
+    /// Refuses a size that is over the limit.
+    pub fn admit(bytes: u64, max_bytes: u64) -> Result<()> {
+        if bytes <= max_bytes {
+            return Ok(());
+        }
+        let limit = match max_bytes >> 20 {
+            0 => format!("{max_bytes} bytes"),
+            megabytes => format!("{megabytes} MB"),
+        };
+        let message =
+            format!("The file is over the limit of {limit}. Split it, or raise UPLOAD_FILE_MAX_BYTES.");
+        Err(Fault::new(Code::TooLarge, message).detail(limit))
+    }
+
+    pub fn path(&self, hash: &str) -> Result<PathBuf> {
+        let path = blake3::Hash::from_hex(hash).map(|hash| self.0.join(hash.to_hex().as_str()));
+        path.ok().filter(|path| path.is_file()).ok_or_else(|| Fault::not_found("stored file", hash))
+    }
+
+    pub fn remove(&self, hash: &str) -> Result<()> {
+        self.path(hash).map_or(Ok(()), |path| Ok(fs::remove_file(path)?))
+    }
+
+    /// Removes old files that nothing refers to: abandoned uploads and fetched images.
+    pub fn sweep(&self, used: &HashSet<String>) -> Result<()> {
+        let entries = match fs::read_dir(&self.0) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+            entries => entries?,
+        };
+        for entry in entries.flatten().filter(|entry| !used.contains(&*entry.file_name().to_string_lossy())) {
+            let age = entry.metadata().and_then(|file| file.modified()).map(|time| time.elapsed());
+            if matches!(age, Ok(Ok(age)) if age > UNCLAIMED_GRACE) {
+                fs::remove_file(entry.path())?;
+            }
+        }
+        Ok(())
+    }
+}

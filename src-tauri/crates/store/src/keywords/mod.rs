@@ -1,0 +1,141 @@
+//! Keyword search in English and Chinese, over FTS5 tables of the shape
+//! `CREATE VIRTUAL TABLE t USING fts5(terms, tokenize = 'ascii')` filled with [`index_text`].
+
+mod terms;
+
+use std::collections::HashMap;
+use std::ops::{Range, RangeInclusive};
+
+use rusqlite::Connection;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+pub use terms::is_unspaced;
+use terms::{Role, for_each_term};
+
+use crate::{Query, Result, utf16_len};
+
+/// A longer query is searched by its first and last terms, where a question usually stands.
+const MAX_QUERY_TERMS: usize = 64;
+const BYTES_BEFORE_MATCH: usize = 30;
+const SNIPPET_BYTES: usize = 200;
+
+/// A stretch of text, in UTF-16 code units.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+pub struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn of(text: &str, bytes: Range<usize>) -> Self {
+        let start = utf16_len(&text[..bytes.start]);
+        Self { start, end: start + utf16_len(&text[bytes]) }
+    }
+}
+
+/// What to store in the index for `text`.
+pub fn index_text(text: &str) -> String {
+    let mut terms = String::with_capacity(text.len());
+    for_each_term(text, |term, _, _| {
+        terms.push_str(term);
+        terms.push(' ');
+    });
+    terms
+}
+
+#[derive(PartialEq)]
+struct Wanted {
+    term: String,
+    /// A lone Chinese character, found at the start of any pair.
+    prefix: bool,
+}
+
+/// A parsed query. Nothing in it is syntax: every character is searched for as text.
+pub struct Keywords(Vec<Wanted>);
+
+impl Keywords {
+    pub fn parse(query: &str) -> Self {
+        let (mut telling, mut common) = (Vec::new(), Vec::new());
+        let mut seen = std::collections::HashSet::new();
+        for_each_term(query, |term, bytes, role| {
+            if role != Role::RunEnd && seen.insert(term.to_owned()) {
+                let list = if terms::is_common(&query[bytes]) { &mut common } else { &mut telling };
+                list.push(Wanted { term: term.into(), prefix: role == Role::LoneCharacter });
+            }
+        });
+        let mut wanted = if telling.is_empty() { common } else { telling };
+        if wanted.len() > MAX_QUERY_TERMS {
+            wanted.drain(MAX_QUERY_TERMS / 2..wanted.len() - MAX_QUERY_TERMS / 2);
+        }
+        Self(wanted)
+    }
+
+    /// The rows of `table` within `rows` that hold any term, with their BM25 scores, best first.
+    pub fn rank(&self, db: &Connection, table: &str, rows: RangeInclusive<i64>) -> Result<Vec<(i64, f64)>> {
+        let total: f64 = db.value(&format!("SELECT count(*) FROM {table}_docsize"), [])?.unwrap_or_default();
+        let count = format!("SELECT count(*) FROM {table}(?)");
+        let score = format!("SELECT rowid, bm25({table}) FROM {table}(?) WHERE rowid BETWEEN ? AND ?");
+        let mut scores = HashMap::<i64, f64>::new();
+        for Wanted { term, prefix } in &self.0 {
+            let phrase = format!("\"{term}\"{}", if *prefix { "*" } else { "" });
+            let holding: f64 = db.value(&count, [&phrase])?.unwrap_or_default();
+            // FTS5 gives a term in half of the rows no weight, which ruins small libraries.
+            // Scoring one term at a time lets us swap its weight for Lucene's, which is always positive.
+            let odds = (total - holding + 0.5) / (holding + 0.5);
+            let weight = odds.ln_1p() / if odds > 1.0 { odds.ln() } else { 1e-6 };
+            db.all(&score, (&phrase, rows.start(), rows.end()), |row| {
+                *scores.entry(row.get(0)?).or_default() -= weight * row.get::<_, f64>(1)?;
+                Ok(())
+            })?;
+        }
+        let mut ranked: Vec<_> = scores.into_iter().collect();
+        ranked.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+        Ok(ranked)
+    }
+
+    /// The byte ranges of `text` that match, in order, with neighbours merged.
+    pub fn find(&self, text: &str) -> Vec<Range<usize>> {
+        let mut found: Vec<Range<usize>> = Vec::new();
+        for_each_term(text, |term, mut bytes, _| {
+            if !self.0.iter().any(|wanted| wanted.term == term) {
+                if !self.0.iter().any(|wanted| wanted.prefix && term.starts_with(&wanted.term)) {
+                    return;
+                }
+                bytes.end = text.ceil_char_boundary(bytes.start + 1);
+            }
+            match found.last_mut() {
+                Some(last) if bytes.start <= last.end => last.end = last.end.max(bytes.end),
+                _ => found.push(bytes),
+            }
+        });
+        found
+    }
+
+    /// The share of the query's terms that `text` holds.
+    pub fn coverage(&self, text: &str) -> f64 {
+        let mut held = vec![false; self.0.len()];
+        for_each_term(text, |term, _, _| {
+            for (wanted, held) in self.0.iter().zip(&mut held) {
+                *held |= if wanted.prefix { term.starts_with(&wanted.term) } else { term == wanted.term };
+            }
+        });
+        held.iter().filter(|&&held| held).count() as f64 / held.len().max(1) as f64
+    }
+
+    /// One line of `text` around the first match.
+    pub fn snippet(&self, text: &str) -> String {
+        let first_match = self.find(text).first().map_or(0, |bytes| bytes.start);
+        let start = text.floor_char_boundary(first_match.saturating_sub(BYTES_BEFORE_MATCH));
+        let start =
+            text[start..first_match].find(' ').filter(|_| start > 0).map_or(start, |space| start + space);
+        let end = text.floor_char_boundary(start + SNIPPET_BYTES);
+        let words = text[start..end].split_whitespace().collect::<Vec<_>>().join(" ");
+        format!("{}{words}{}", if start > 0 { "…" } else { "" }, if end < text.len() { "…" } else { "" })
+    }
+
+    pub fn spans(&self, text: &str) -> Vec<Span> {
+        self.find(text).into_iter().map(|bytes| Span::of(text, bytes)).collect()
+    }
+}
