@@ -1,0 +1,102 @@
+//! The neutral form of Baleen's own model calls. Messages are stored in it.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+
+pub struct Request<'a> {
+    pub model: &'a str,
+    pub messages: &'a [ChatMessage],
+    pub tools: &'a [ToolSpec],
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "role", rename_all = "snake_case")]
+pub enum ChatMessage {
+    System { text: String },
+    User { text: String },
+    Assistant(Reply),
+    Tool { call: String, text: String },
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reply {
+    pub text: String,
+    pub reasoning: String,
+    /// The provider that sent the reasoning as `reasoning_content`, and so will want it back.
+    pub reasoning_for: Option<String>,
+    pub calls: Vec<ToolCall>,
+    pub finish: Finish,
+    pub usage: Option<Usage>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Finish {
+    #[default]
+    Stop,
+    Length,
+    ContentFilter,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ToolCall {
+    pub id: String,
+    pub name: String,
+    /// As the model wrote them, which is not always JSON.
+    pub arguments: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ToolSpec {
+    pub name: String,
+    pub description: String,
+    pub parameters: Value,
+}
+
+/// Tokens, as the provider counted them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+pub struct Usage {
+    pub input: u32,
+    /// The part of `input` that the provider's prompt cache served.
+    pub cached: u32,
+    pub output: u32,
+}
+
+impl std::ops::Add for Usage {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            input: self.input.saturating_add(other.input),
+            cached: self.cached.saturating_add(other.cached),
+            output: self.output.saturating_add(other.output),
+        }
+    }
+}
+
+pub enum Delta<'a> {
+    Reasoning(&'a str),
+    Answer(&'a str),
+}
+
+/// Errs on the high side for English and Chinese alike: three bytes of UTF-8 to a token.
+pub fn estimate_tokens(bytes: usize) -> usize {
+    bytes.div_ceil(3)
+}
+
+impl ChatMessage {
+    pub fn estimated_tokens(&self) -> usize {
+        const FRAMING: usize = 8;
+        let bytes = match self {
+            Self::System { text } | Self::User { text } | Self::Tool { text, .. } => text.len(),
+            Self::Assistant(Reply { text, reasoning, calls, .. }) => {
+                text.len()
+                    + reasoning.len()
+                    + calls.iter().map(|call| call.name.len() + call.arguments.len()).sum::<usize>()
+            }
+        };
+        estimate_tokens(bytes) + FRAMING
+    }
+}
