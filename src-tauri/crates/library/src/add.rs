@@ -1,0 +1,189 @@
+//! Recording new files. A run then reads them.
+
+use std::path::{Path, PathBuf};
+
+use baleen_runs::NewRun;
+use baleen_store::{Blobs, Code, Connection, Fault, Query, Result, Topic, Tx, blocking, new_id, now};
+use futures_util::TryStreamExt;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::{Document, DocumentState, Library, Shelf, documents, index};
+
+const MAX_FILES_AT_ONCE: usize = 100_000;
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema, TS)]
+pub struct Upload {
+    /// As `POST /api/blobs` returned it.
+    pub blob: String,
+    pub name: String,
+}
+
+#[derive(Debug, Serialize, Deserialize, JsonSchema, TS)]
+pub struct Added {
+    /// Ends when every one of the documents is ready or has failed.
+    pub run: String,
+    pub documents: Vec<Document>,
+    /// What was passed over inside folders: kinds of file that Baleen cannot read, and places it may not open.
+    pub skipped: Vec<String>,
+}
+
+struct Incoming {
+    name: String,
+    bytes: i64,
+    source: Option<String>,
+    blob: Option<String>,
+}
+
+impl Library {
+    /// Adds files and whole folders. A file that is on the shelf already, unchanged, is not added again.
+    pub async fn add(&self, shelf: Shelf, paths: Vec<PathBuf>, uploads: Vec<Upload>) -> Result<Added> {
+        let library = self.clone();
+        let (mut files, skipped) = blocking(move || library.gather(&paths, uploads)).await?;
+        let place = shelf.clone();
+        let files = self.0.db.read(move |db| {
+            files.iter_mut().try_for_each(|file| hash_if_familiar(db, &place, file))?;
+            Ok(files)
+        });
+        let (files, library) = (files.await?, self.clone());
+        let record = move |tx: &Tx| {
+            let run = library.0.runs.start(tx, NewRun { kind: index::KIND, ..NewRun::default() })?;
+            let documents = files.iter().map(|file| documents::get(tx, &record(tx, &shelf, file, &run)?));
+            tx.changed(Topic::Documents, None);
+            Ok(Added { documents: documents.collect::<Result<_>>()?, run, skipped })
+        };
+        self.0.db.write(record).await
+    }
+
+    /// Reads a failed document again.
+    pub async fn retry(&self, id: String, password: Option<String>) -> Result<Document> {
+        let library = self.clone();
+        let restart = move |tx: &Tx| {
+            if documents::get(tx, &id)?.state == DocumentState::Failed {
+                library.0.passwords.lock().extend(password.map(|password| (id.clone(), password)));
+                let run = library.0.runs.start(tx, NewRun { kind: index::KIND, ..NewRun::default() })?;
+                tx.run("UPDATE documents SET fault = NULL, run = ? WHERE id = ?", (run, &id))?;
+                tx.changed(Topic::Documents, Some(&id));
+            }
+            documents::get(tx, &id)
+        };
+        self.0.db.write(restart).await
+    }
+
+    /// Returns when the runs that are reading any of `documents` have ended.
+    pub async fn wait_for(&self, documents: &[Document]) -> Result<()> {
+        let mut runs: Vec<_> = documents.iter().filter_map(|document| document.run.as_deref()).collect();
+        runs.dedup();
+        for run in runs {
+            self.0.runs.watch(run, u32::MAX).try_for_each(async |_| Ok(())).await?;
+        }
+        Ok(())
+    }
+
+    fn gather(&self, paths: &[PathBuf], uploads: Vec<Upload>) -> Result<(Vec<Incoming>, Vec<String>)> {
+        let (mut files, mut skipped) = (Vec::new(), Vec::new());
+        for Upload { blob, name } in uploads {
+            let bytes = self.0.blobs.path(&blob)?.metadata()?.len();
+            Blobs::admit(bytes, self.0.settings.get().upload_max_bytes.get())?;
+            files.push(Incoming {
+                name: plain_name(&name),
+                bytes: bytes as i64,
+                source: None,
+                blob: Some(blob),
+            });
+        }
+        let data = self.0.folder.path().canonicalize()?;
+        let wanted = |entry: &DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules" || entry.path() == data)
+        };
+        for given in paths {
+            let root = given.canonicalize().map_err(|error| unopenable(given, &error))?;
+            if root.is_file() {
+                files.push(on_disk(&root, given)?);
+                continue;
+            }
+            if !root.is_dir() {
+                return Err(unopenable(given, &"it is not a regular file"));
+            }
+            for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(wanted) {
+                match entry {
+                    Err(error) => skipped.push(error.path().unwrap_or(given).display().to_string()),
+                    Ok(entry) if entry.file_type().is_dir() => {}
+                    Ok(entry) => {
+                        let readable = entry.file_type().is_file()
+                            && baleen_extract::is_supported(&entry.file_name().to_string_lossy());
+                        match readable.then(|| on_disk(entry.path(), entry.path())) {
+                            Some(Ok(file)) => files.push(file),
+                            _ => skipped.push(entry.path().display().to_string()),
+                        }
+                    }
+                }
+                if files.len() > MAX_FILES_AT_ONCE {
+                    let limit = format!("{MAX_FILES_AT_ONCE} files");
+                    let message = format!("More than {limit} were given at once. Add smaller folders.");
+                    return Err(Fault::new(Code::TooLarge, message).detail(limit));
+                }
+            }
+        }
+        Ok((files, skipped))
+    }
+}
+
+fn on_disk(path: &Path, named: &Path) -> Result<Incoming> {
+    let bytes = path.metadata().map_err(|error| unopenable(named, &error))?.len() as i64;
+    let source = path.to_str().ok_or_else(|| unopenable(named, &"its path is not valid Unicode"))?;
+    Ok(Incoming {
+        name: plain_name(&named.to_string_lossy()),
+        bytes,
+        source: Some(source.into()),
+        blob: None,
+    })
+}
+
+pub(crate) fn unopenable(path: &Path, cause: &dyn std::fmt::Display) -> Fault {
+    let detail = format!("{}: {cause}", path.display());
+    Fault::new(Code::FileUnreadable, format!("Cannot open {detail}. Check the path and its permissions."))
+        .detail(detail)
+}
+
+/// The last part of a path, on one line.
+fn plain_name(name: &str) -> String {
+    let name = name.rsplit(['/', '\\']).next().unwrap_or_default().replace(char::is_control, " ");
+    if name.trim().is_empty() { "Untitled".into() } else { name }
+}
+
+/// Only a file that looks like one on the shelf is read here; the rest wait for the run.
+fn hash_if_familiar(db: &Connection, shelf: &Shelf, file: &mut Incoming) -> Result<()> {
+    let alike = "SELECT 1 FROM documents WHERE shelf = ? AND name = ? AND bytes = ?";
+    if let Some(source) = &file.source
+        && *shelf != Shelf::Chat
+        && db.value::<bool>(alike, (shelf.key(), &file.name, file.bytes))?.is_some()
+    {
+        file.blob = Blobs::hash_of(Path::new(source)).ok();
+    }
+    Ok(())
+}
+
+/// Returns the id of the document that stands for `file`.
+fn record(tx: &Tx, shelf: &Shelf, file: &Incoming, run: &str) -> Result<String> {
+    let twin =
+        "SELECT id FROM documents WHERE shelf = ? AND name = ? AND (blob = ? OR blob IS NULL AND source = ?)";
+    if *shelf != Shelf::Chat
+        && let Some(id) = tx.value::<String>(twin, (shelf.key(), &file.name, &file.blob, &file.source))?
+    {
+        // One that failed gets another try. One being read passes to this run, whose end the caller awaits.
+        let unfinished =
+            "UPDATE documents SET fault = NULL, run = ? WHERE id = ? AND coalesce(fault, run) IS NOT NULL";
+        tx.run(unfinished, (run, &id))?;
+        return Ok(id);
+    }
+    let (id, stored) = (new_id(), file.blob.as_ref().filter(|_| file.source.is_none()));
+    tx.run(
+        "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, NULL, ?, NULL, ?)",
+        (&id, shelf.key(), &file.name, file.bytes, &file.source, stored, run, now()),
+    )?;
+    Ok(id)
+}

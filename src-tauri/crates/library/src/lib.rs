@@ -1,0 +1,97 @@
+//! Documents: taking them in, finding passages, showing them to a model, and checking its quotes.
+
+mod add;
+pub mod citations;
+pub mod documents;
+pub mod excerpts;
+mod index;
+pub mod passages;
+pub mod search;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use baleen_runs::Runs;
+use baleen_store::{Blobs, Db, Folder, Schema, SettingsStore};
+use parking_lot::Mutex;
+use tokio::sync::Semaphore;
+
+pub use add::{Added, Upload};
+pub use citations::Citation;
+pub use documents::{Document, DocumentState, Shelf};
+pub use passages::Passage;
+pub use search::{Hit, Scope};
+
+/// Documents with the same bytes share one row of `contents`, and so its passages and index.
+pub const SCHEMA: Schema = Schema {
+    name: "library",
+    steps: &["
+        CREATE TABLE contents (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            blob TEXT NOT NULL,
+            ready INTEGER NOT NULL,
+            pages INTEGER,
+            unread_pages TEXT NOT NULL,
+            passages INTEGER NOT NULL,
+            text_bytes INTEGER NOT NULL
+        ) STRICT;
+        CREATE INDEX contents_by_blob ON contents (blob);
+        CREATE TABLE passages (id INTEGER PRIMARY KEY, page INTEGER, text TEXT NOT NULL) STRICT;
+        CREATE VIRTUAL TABLE passage_index USING fts5(terms, tokenize = 'ascii');
+        CREATE TABLE documents (
+            id TEXT PRIMARY KEY,
+            shelf TEXT NOT NULL,
+            name TEXT NOT NULL,
+            bytes INTEGER NOT NULL,
+            source TEXT,
+            blob TEXT,
+            content INTEGER REFERENCES contents,
+            run TEXT,
+            fault TEXT,
+            created_at INTEGER NOT NULL
+        ) STRICT;
+        CREATE INDEX documents_by_shelf ON documents (shelf, id);
+        CREATE INDEX documents_by_name ON documents (shelf, name);
+        CREATE INDEX documents_by_content ON documents (content);
+        CREATE INDEX documents_by_blob ON documents (blob);
+        CREATE INDEX documents_being_read ON documents (run) WHERE run IS NOT NULL;
+        CREATE TABLE file_numbers (
+            conversation TEXT NOT NULL,
+            number INTEGER NOT NULL,
+            document TEXT NOT NULL,
+            PRIMARY KEY (conversation, number),
+            UNIQUE (conversation, document)
+        ) STRICT, WITHOUT ROWID;
+    "],
+};
+
+#[derive(Clone)]
+pub struct Library(Arc<Shared>);
+
+struct Shared {
+    db: Db,
+    folder: Folder,
+    blobs: Blobs,
+    runs: Runs,
+    settings: SettingsStore,
+    /// One permit for each core, whatever the number of imports under way.
+    readers: Semaphore,
+    /// By document, from a retry until the file is read. Never stored.
+    passwords: Mutex<HashMap<String, String>>,
+}
+
+impl Library {
+    pub fn new(db: Db, folder: &Folder, runs: Runs, settings: SettingsStore) -> Self {
+        let library = Self(Arc::new(Shared {
+            db,
+            folder: folder.clone(),
+            blobs: Blobs::of(folder),
+            runs: runs.clone(),
+            settings,
+            readers: Semaphore::new(index::cores()),
+            passwords: Mutex::default(),
+        }));
+        runs.register(index::KIND, library.clone());
+        library
+    }
+}
