@@ -1,0 +1,92 @@
+use std::collections::HashMap;
+
+use baleen_models::{ChatMessage, Delta, Finish, Models, Reply, Request, ToolCall};
+use baleen_runs::{Channel, Entry, Event, Run, StepKind};
+use baleen_store::Result;
+use baleen_tools::Gate;
+use futures_util::future::try_join_all;
+use serde::Deserialize;
+
+/// Calls the model, runs the tools that it asks for, and repeats. Each call is a step of the run.
+pub struct Agent<'a> {
+    pub models: &'a Models,
+    pub model: &'a str,
+    pub gate: &'a Gate,
+}
+
+impl Agent<'_> {
+    /// Ends when the model answers or the run's steps are spent. [`exchange`] reads what was said.
+    pub async fn run(&self, run: &Run, mut messages: Vec<ChatMessage>) -> Result<()> {
+        for round in 1..=run.budget.steps {
+            let reply = self.ask(run, round, &messages).await?;
+            if !wants_tools(&reply) {
+                break;
+            }
+            let calls = reply.calls.iter().enumerate();
+            let results =
+                try_join_all(calls.map(|(index, call)| self.use_tool(run, round, index, call))).await?;
+            messages.push(ChatMessage::Assistant(reply));
+            messages.extend(results);
+        }
+        Ok(())
+    }
+
+    async fn ask(&self, run: &Run, round: u32, messages: &[ChatMessage]) -> Result<Reply> {
+        let request = Request { model: self.model, messages, tools: self.gate.specs() };
+        run.step(&model_step(round), StepKind::Model { model: self.model.into() }, |mut attempt| {
+            self.models.complete(request, move |delta| match delta {
+                Delta::Reasoning(text) => attempt.write(Channel::Reasoning, text),
+                Delta::Answer(text) => attempt.write(Channel::Answer, text),
+            })
+        })
+        .await
+    }
+
+    async fn use_tool(&self, run: &Run, round: u32, index: usize, call: &ToolCall) -> Result<ChatMessage> {
+        let what = StepKind::Tool { name: call.name.clone(), arguments: call.arguments.clone() };
+        let text = run.step(&tool_step(round, index), what, |_| self.gate.call(call)).await?;
+        Ok(ChatMessage::Tool { call: call.id.clone(), text })
+    }
+}
+
+/// The replies and tool results in a run's log, in an order that a provider accepts: a reply whose
+/// tools did not all finish comes last and without its calls.
+pub fn exchange(log: &[Entry]) -> Result<Vec<ChatMessage>> {
+    let outputs: HashMap<_, _> = (log.iter())
+        .filter_map(|entry| match &entry.event {
+            Event::StepFinished { step, output } => Some((step, output)),
+            _ => None,
+        })
+        .collect();
+    let mut messages = Vec::new();
+    for round in 1.. {
+        let Some(output) = outputs.get(&model_step(round)) else { break };
+        let mut reply = Reply::deserialize(*output)?;
+        let result = |(index, call): (usize, &ToolCall)| {
+            Some(ChatMessage::Tool {
+                call: call.id.clone(),
+                text: outputs.get(&tool_step(round, index))?.as_str()?.into(),
+            })
+        };
+        let results = reply.calls.iter().enumerate().map(result).collect::<Option<Vec<_>>>();
+        if results.is_none() {
+            reply.calls.clear();
+        }
+        messages.push(ChatMessage::Assistant(reply));
+        messages.extend(results.into_iter().flatten());
+    }
+    Ok(messages)
+}
+
+/// The calls of a reply that was cut off may be incomplete.
+fn wants_tools(reply: &Reply) -> bool {
+    !reply.calls.is_empty() && reply.finish == Finish::Stop
+}
+
+fn model_step(round: u32) -> String {
+    format!("model-{round}")
+}
+
+fn tool_step(round: u32, index: usize) -> String {
+    format!("tool-{round}-{}", index + 1)
+}

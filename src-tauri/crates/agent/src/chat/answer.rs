@@ -1,0 +1,197 @@
+//! The run of a chat turn: gather what the model should see, then hand over to the agent loop.
+
+use std::time::Duration;
+
+use baleen_library::excerpts::{self, Excerpt};
+use baleen_library::{Document, DocumentState, Scope, Shelf, passages};
+use baleen_models::{ChatMessage, estimate_tokens};
+use baleen_runs::{Driver, Ending, Run, StepKind};
+use baleen_store::{Code, Connection, Fault, Result, Tx};
+use baleen_tools::{Files, Gate};
+use baleen_workspace::{Message, conversations};
+use futures_util::future::BoxFuture;
+
+use super::prompt::{self, History};
+use super::{Chat, Orders, context, outcome};
+use crate::Agent;
+
+/// How long a turn waits for files of its project that are still being read. Attachments get as long as they need.
+const PATIENCE_WITH_SHELF: Duration = Duration::from_secs(10);
+/// Below this, tools are offered only if some file is not in the prompt whole: small models stumble over them.
+const ROOMY_WINDOW: usize = 16_384;
+const MAX_OUTPUT_RESERVE: usize = 65_536;
+const MAX_PASSAGES_FROM_A_TOOL: usize = 40;
+const MAX_TRIES: u32 = 6;
+pub(super) const CONTEXT_STEP: &str = "context";
+
+/// All that a turn starts from.
+#[derive(Clone)]
+pub(super) struct Setting {
+    pub conversation: String,
+    pub scope: Scope,
+    /// Those in scope, attachments first.
+    pub documents: Vec<Document>,
+    pub earlier: Vec<Message>,
+    pub question: Message,
+}
+
+impl Setting {
+    fn load(db: &Connection, orders: &Orders) -> Result<Self> {
+        let mut thread = conversations::thread(db, &orders.conversation)?;
+        let answer = thread.messages.iter().position(|message| message.id == orders.message);
+        thread.messages.truncate(answer.unwrap_or(0));
+        let question = thread.messages.pop().ok_or_else(|| Fault::not_found("message", &orders.message))?;
+        let attached = conversations::attachments(db, &orders.conversation)?;
+        let scope = Scope { shelf: Shelf::of(thread.conversation.project), attached };
+        let documents = scope.documents(db)?;
+        Ok(Self {
+            conversation: thread.conversation.id,
+            scope,
+            documents,
+            earlier: thread.messages,
+            question,
+        })
+    }
+
+    pub fn is_new_attachment(&self, document: &Document) -> bool {
+        self.question.details.attachments.iter().any(|attachment| attachment.document == document.id)
+    }
+}
+
+/// What the model is believed to take. A provider's refusal corrects it.
+#[derive(Clone, Copy)]
+struct Limits {
+    window: usize,
+    tools: bool,
+}
+
+impl Driver for Chat {
+    fn drive<'a>(&'a self, run: &'a Run) -> BoxFuture<'a, Result<()>> {
+        Box::pin(self.answer(run))
+    }
+
+    fn settle(&self, tx: &Tx, ending: &Ending) -> Result<()> {
+        outcome::store(tx, ending)
+    }
+}
+
+impl Chat {
+    async fn answer(&self, run: &Run) -> Result<()> {
+        let orders: Orders = run.input()?;
+        let setting = self.setting_once_read(&orders).await?;
+        let mut limits =
+            Limits { window: self.models.context_window(&orders.model).await? as usize, tools: true };
+        let mut tries = 0;
+        loop {
+            tries += 1;
+            let (messages, gate) = self.prepare(run, tries, &setting, limits).await?;
+            let sent: usize = messages.iter().map(ChatMessage::estimated_tokens).sum();
+            let Err(fault) =
+                Agent { models: &self.models, model: &orders.model, gate: &gate }.run(run, messages).await
+            else {
+                return Ok(());
+            };
+            let refused = matches!(fault.code, Code::ProviderRefused | Code::ProviderFailed);
+            let about_tools =
+                refused && fault.detail.as_ref().is_some_and(|words| words.to_lowercase().contains("tool"));
+            match fault.code {
+                _ if tries == MAX_TRIES => return Err(fault),
+                Code::ContextOverflow => limits.window = limits.window.min(sent) * 2 / 3,
+                _ if about_tools && !gate.specs().is_empty() => limits.tools = false,
+                _ => return Err(fault),
+            }
+        }
+    }
+
+    /// The setting with only its readable documents. An attachment that cannot be read fails the turn.
+    async fn setting_once_read(&self, orders: &Orders) -> Result<Setting> {
+        let load = || {
+            let orders = orders.clone();
+            self.db.read(move |db| Setting::load(db, &orders))
+        };
+        let mut setting = load().await?;
+        if setting.documents.iter().any(|document| document.state == DocumentState::Reading) {
+            let attached =
+                setting.documents.partition_point(|document| setting.scope.attached.contains(&document.id));
+            self.library.wait_for(&setting.documents[..attached]).await?;
+            tokio::time::timeout(PATIENCE_WITH_SHELF, self.library.wait_for(&setting.documents))
+                .await
+                .unwrap_or(Ok(()))?;
+            setting = load().await?;
+        }
+        let mut attached = setting.documents.iter().filter(|document| setting.is_new_attachment(document));
+        if let Some(fault) = attached.find_map(|document| document.fault.clone()) {
+            return Err(fault);
+        }
+        setting.documents.retain(|document| document.state == DocumentState::Ready);
+        Ok(setting)
+    }
+
+    async fn prepare(
+        &self,
+        run: &Run,
+        tries: u32,
+        setting: &Setting,
+        limits: Limits,
+    ) -> Result<(Vec<ChatMessage>, Gate)> {
+        let has_files = !setting.documents.is_empty();
+        let system = prompt::system(&self.settings.get().system_prompt, has_files);
+        let fixed = system.estimated_tokens()
+            + estimate_tokens(setting.question.text.len())
+            + prompt::OVERHEAD_TOKENS;
+        let room = limits.window.saturating_sub((limits.window / 4).min(MAX_OUTPUT_RESERVE) + fixed);
+
+        let turn = setting.clone();
+        let mut history = self.db.read(move |db| History::load(db, &turn)).await?;
+        let left = room - history.fit(if has_files { room * 2 / 3 } else { room });
+        let mut shown = history.excerpts();
+        let chosen = match has_files {
+            true => self.choose_context(run, tries, setting, shown.clone(), left.min(room / 2)).await?,
+            false => Vec::new(),
+        };
+        shown.extend(chosen.iter().cloned());
+
+        let whole = |document: &Document| shown.iter().any(|excerpt| excerpt.is_all_of(document));
+        let mut gate = Gate::default();
+        if limits.tools
+            && has_files
+            && (limits.window >= ROOMY_WINDOW || !setting.documents.iter().all(whole))
+        {
+            let max_passages =
+                (room / 4 / estimate_tokens(passages::MAX_BYTES)).clamp(1, MAX_PASSAGES_FROM_A_TOOL) as u32;
+            let (conversation, scope) = (setting.conversation.clone(), setting.scope.clone());
+            gate = Files { db: self.db.clone(), conversation, scope, max_passages }.grant(gate);
+        }
+        let (conversation, text) = (setting.conversation.clone(), setting.question.text.clone());
+        let question = self.db.read(move |db| prompt::question(db, &conversation, &text, &chosen)).await?;
+        let history = history.into_messages(!gate.specs().is_empty());
+        Ok((std::iter::once(system).chain(history).chain([question]).collect(), gate))
+    }
+
+    /// A step, so that a resumed run asks the same question.
+    async fn choose_context(
+        &self,
+        run: &Run,
+        tries: u32,
+        setting: &Setting,
+        shown: Vec<Excerpt>,
+        tokens: usize,
+    ) -> Result<Vec<Excerpt>> {
+        let setting = setting.clone();
+        run.step(&format!("{CONTEXT_STEP}-{tries}"), StepKind::Context, async |_| {
+            let conversation = setting.conversation.clone();
+            let attached: Vec<_> =
+                setting.question.details.attachments.iter().map(|file| file.document.clone()).collect();
+            let chosen = self.db.read(move |db| context::choose(db, &setting, &shown, tokens)).await?;
+            let number = move |tx: &Tx| {
+                // File 1 is the first one attached, whichever is shown first.
+                for id in &attached {
+                    excerpts::number(tx, &conversation, id)?;
+                }
+                excerpts::number_all(tx, &conversation, &chosen).map(|()| chosen)
+            };
+            self.db.write(number).await
+        })
+        .await
+    }
+}

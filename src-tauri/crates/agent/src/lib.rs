@@ -1,0 +1,7 @@
+//! The one agent loop, and chat on top of it.
+
+mod agent;
+mod chat;
+
+pub use agent::{Agent, exchange};
+pub use chat::{Chat, Question, Turn};
