@@ -1,0 +1,156 @@
+//! `baleen extract`, `add` and `search`.
+
+use std::path::{Path, PathBuf};
+
+use baleen_library::{Added, Document, Hit};
+use baleen_runs::Event;
+use baleen_store::keywords::Keywords;
+use baleen_store::{Code, Fault, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::session::Session;
+use crate::terminal::{self, count};
+
+pub async fn extract(file: &Path, password: Option<&str>) -> Result<()> {
+    let name = file.file_name().unwrap_or(file.as_os_str()).to_string_lossy();
+    let extracted = baleen_extract::extract(file, &name, password).await?;
+    terminal::print(&extracted.to_markdown())?;
+    note_unread(&name, &extracted.unread_pages);
+    Ok(())
+}
+
+#[derive(clap::Args)]
+pub struct AddOptions {
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// The project's name; it is made if there is none
+    #[arg(long)]
+    project: Option<String>,
+}
+
+pub async fn add(session: &Session, AddOptions { paths, project }: AddOptions) -> Result<()> {
+    let input = json!({"paths": absolute(&paths)?, "project": project});
+    if let Some(name) = &project
+        && let Err(Fault { code: Code::NotFound, .. }) =
+            session.call::<Value>("documents.list", json!({"project": name, "limit": 1})).await
+    {
+        // Another command may be making the same project at this moment.
+        match session.call::<Value>("projects.create", json!({"name": name})).await {
+            Err(fault) if fault.code != Code::Conflict => return Err(fault),
+            _ => {}
+        }
+    }
+    let documents = take_in(session, input).await?;
+    let mut faults: Vec<_> = documents.iter().filter_map(fault_of).collect();
+    let added = documents.len() - faults.len();
+    if added > 0 {
+        terminal::print(&format!(
+            "Added {} to {}.\n",
+            count(added, "file"),
+            project.as_deref().unwrap_or("the library")
+        ))?;
+    }
+    let last = faults.pop();
+    faults.iter().for_each(|fault| terminal::note(&fault.message));
+    last.map_or(Ok(()), Err)
+}
+
+/// Runs `documents.add` to its end, and returns the documents as they then are.
+pub async fn take_in(session: &Session, input: Value) -> Result<Vec<Document>> {
+    let spinner = terminal::spinner("Reading");
+    let added: Added = session.call("documents.add", input).await?;
+    let show = |event: &Event| {
+        if let Event::Progress { done, total } = event {
+            spinner.set_message(format!("Read {done} of {total} files"));
+        }
+        Ok(())
+    };
+    session.follow(&added.run, show).await?;
+    drop(spinner);
+    if let Some(first) = added.skipped.first() {
+        terminal::note(&format!(
+            "Passed over {} that Baleen cannot read, such as {first}.",
+            count(added.skipped.len(), "file")
+        ));
+    }
+    if added.documents.is_empty() {
+        return Err(Fault::new(
+            Code::FileUnsupported,
+            "Found no PDF or text file there. Name a folder that holds some.",
+        ));
+    }
+
+    let mut documents = Vec::new();
+    for mut document in added.documents {
+        loop {
+            document = session.call("documents.get", json!({"id": document.id})).await?;
+            // Another command that adds the same file takes its reading over.
+            let Some(run) = &document.run else { break };
+            session.follow(run, |_| Ok(())).await?;
+        }
+        note_unread(&document.name, &document.unread_pages);
+        documents.push(document);
+    }
+    Ok(documents)
+}
+
+/// Why a document failed, with its name.
+pub fn fault_of(document: &Document) -> Option<Fault> {
+    let fault = document.fault.clone()?;
+    let named = fault.message.contains(&document.name);
+    Some(if named { fault } else { Fault { message: format!("{}: {fault}", document.name), ..fault } })
+}
+
+/// The owner has another working directory.
+pub fn absolute(paths: &[PathBuf]) -> Result<Vec<String>> {
+    let spell = |path: &PathBuf| {
+        let text = std::path::absolute(path).ok().and_then(|path| path.into_os_string().into_string().ok());
+        text.ok_or_else(|| {
+            Fault::invalid(format!("\"{}\" is empty or not valid Unicode. Rename the file.", path.display()))
+        })
+    };
+    paths.iter().map(spell).collect()
+}
+
+fn note_unread(name: &str, pages: &[u32]) {
+    if !pages.is_empty() {
+        let numbers = pages.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
+        terminal::note(&format!("{name}: no text could be read on page {numbers}."));
+    }
+}
+
+#[derive(clap::Args)]
+pub struct SearchOptions {
+    query: String,
+    /// Search only this project
+    #[arg(long)]
+    project: Option<String>,
+    #[arg(long, default_value_t = 10)]
+    limit: u32,
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Found {
+    hits: Vec<Hit>,
+}
+
+pub async fn search(
+    session: &Session,
+    SearchOptions { query, project, limit, json }: SearchOptions,
+) -> Result<()> {
+    let found: Found =
+        session.call("documents.search", json!({"query": query, "project": project, "limit": limit})).await?;
+    if json {
+        return terminal::print_json(&found);
+    }
+    if found.hits.is_empty() {
+        terminal::note("No passage holds these words.");
+    }
+    let keywords = Keywords::parse(&query);
+    let show =
+        |hit: &Hit| format!("{}\n  {}\n", terminal::place(&hit.name, hit.page), keywords.snippet(&hit.text));
+    terminal::print(&found.hits.iter().map(show).collect::<Vec<_>>().join("\n"))
+}

@@ -1,0 +1,82 @@
+use baleen_store::{Code, Fault, Page, Result, Snapshot};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Call, Nothing, Via};
+use crate::{Host, PortState, VERSION};
+
+#[derive(Serialize, JsonSchema, TS)]
+pub(super) struct Status {
+    version: String,
+    host: Host,
+    data_dir: String,
+    has_provider: bool,
+    /// While this is set, only commands that need no database work.
+    damage: Option<Damage>,
+    port: PortState,
+}
+
+#[derive(Serialize, JsonSchema, TS)]
+struct Damage {
+    cause: String,
+    file: String,
+    snapshots: Vec<Snapshot>,
+}
+
+pub(super) async fn status(Call { runtime, .. }: Call, _: Nothing) -> Result<Status> {
+    let damage = match runtime.services() {
+        Err(Fault { code: Code::StorageDamaged, detail, .. }) => Some(Damage {
+            cause: detail.unwrap_or_default(),
+            file: runtime.folder.database().display().to_string(),
+            snapshots: runtime.snapshots().list()?,
+        }),
+        _ => None,
+    };
+    Ok(Status {
+        version: VERSION.into(),
+        host: runtime.host,
+        data_dir: runtime.folder.path().display().to_string(),
+        has_provider: !runtime.models.providers().is_empty(),
+        damage,
+        port: runtime.port.lock().clone(),
+    })
+}
+
+#[derive(Serialize, JsonSchema, TS)]
+pub(super) struct AccessToken {
+    token: String,
+}
+
+pub(super) async fn token(call: Call, _: Nothing) -> Result<AccessToken> {
+    if !matches!(call.caller.via, Via::Window | Via::Terminal) {
+        return Err(Fault::new(
+            Code::Forbidden,
+            "The token is not given over HTTP. Run `baleen call access.token`.",
+        ));
+    }
+    Ok(AccessToken { token: call.runtime.token.expose().into() })
+}
+
+pub(super) async fn snapshots(call: Call, _: Nothing) -> Result<Page<Snapshot>> {
+    call.runtime.snapshots().list().map(Page::whole)
+}
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub(super) struct Restore {
+    /// A name from `storage.snapshots`.
+    snapshot: Option<String>,
+    /// Start with no conversations or documents.
+    empty: Option<bool>,
+}
+
+pub(super) async fn restore(call: Call, Restore { snapshot, empty }: Restore) -> Result<Nothing> {
+    if snapshot.is_some() == (empty == Some(true)) {
+        return Err(Fault::invalid(
+            "Give either `snapshot`, a name from storage.snapshots, or `empty: true`.",
+        ));
+    }
+    call.runtime.restore(snapshot).await.map(|()| Nothing {})
+}

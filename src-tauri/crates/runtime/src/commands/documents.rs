@@ -1,0 +1,126 @@
+use std::path::PathBuf;
+
+use baleen_library::{Added, Document, Hit, Passage, Scope, Shelf, Upload, documents, passages, search};
+use baleen_store::keywords::Keywords;
+use baleen_store::{Code, Fault, Page, Paging, Result};
+use baleen_workspace::projects;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{ById, Call, Hits, ListInProject, Nothing, hit_limit};
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub(super) struct AddDocuments {
+    /// Absolute paths of files and folders. Only a caller on this machine may name them.
+    paths: Option<Vec<PathBuf>>,
+    uploads: Option<Vec<Upload>>,
+    /// An id or a name.
+    project: Option<String>,
+    /// For one chat, and kept out of the library.
+    attachment: Option<bool>,
+}
+
+pub(super) async fn add(
+    call: Call,
+    AddDocuments { paths, uploads, project, attachment }: AddDocuments,
+) -> Result<Added> {
+    let paths = paths.unwrap_or_default();
+    if !paths.is_empty() && !call.caller.local {
+        return Err(Fault::new(
+            Code::Forbidden,
+            "Only a caller on this machine may name its files. Upload them instead.",
+        ));
+    }
+    if let Some(path) = paths.iter().find(|path| path.is_relative()) {
+        return Err(Fault::invalid(format!("\"{}\" is not an absolute path.", path.display())));
+    }
+    let shelf = match attachment {
+        Some(true) => Shelf::Chat,
+        _ => Shelf::of(call.read(move |db| projects::resolve(db, project.as_deref())).await?),
+    };
+    call.services()?.library.add(shelf, paths, uploads.unwrap_or_default()).await
+}
+
+pub(super) async fn list(
+    call: Call,
+    ListInProject { project, cursor, limit }: ListInProject,
+) -> Result<Page<Document>> {
+    call.read(move |db| {
+        documents::list(
+            db,
+            &Shelf::of(projects::resolve(db, project.as_deref())?),
+            &Paging::new(cursor, limit),
+        )
+    })
+    .await
+}
+
+pub(super) async fn get(call: Call, ById { id }: ById) -> Result<Document> {
+    call.read(move |db| documents::get(db, &id)).await
+}
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub(super) struct ReadDocument {
+    id: String,
+    /// The first passage's number, from 1.
+    from: Option<u32>,
+    limit: Option<u32>,
+}
+
+#[derive(Serialize, JsonSchema, TS)]
+pub(super) struct Reading {
+    document: Document,
+    passages: Vec<Passage>,
+}
+
+pub(super) async fn read(call: Call, ReadDocument { id, from, limit }: ReadDocument) -> Result<Reading> {
+    call.read(move |db| {
+        let document = documents::get(db, &id)?;
+        let passages = passages::read(db, &document, from.unwrap_or(1), limit.unwrap_or(50).min(1000))?;
+        Ok(Reading { document, passages })
+    })
+    .await
+}
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub(super) struct SearchDocuments {
+    query: String,
+    /// An id or a name.
+    project: Option<String>,
+    limit: Option<u32>,
+}
+
+pub(super) async fn search(
+    call: Call,
+    SearchDocuments { query, project, limit }: SearchDocuments,
+) -> Result<Hits<Hit>> {
+    call.read(move |db| {
+        let scope = projects::resolve(db, project.as_deref())?
+            .map(|id| Scope { shelf: Shelf::Project(id), attached: Vec::new() });
+        Ok(Hits { hits: search::search(db, &Keywords::parse(&query), scope.as_ref(), hit_limit(limit))? })
+    })
+    .await
+}
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub(super) struct RetryDocument {
+    id: String,
+    password: Option<String>,
+}
+
+pub(super) async fn retry(call: Call, RetryDocument { id, password }: RetryDocument) -> Result<Document> {
+    call.services()?.library.retry(id, password).await
+}
+
+pub(super) async fn delete(call: Call, ById { id }: ById) -> Result<Nothing> {
+    call.services()?.library.delete(id).await.map(|()| Nothing {})
+}

@@ -1,0 +1,15 @@
+//! Wires Baleen together. Every interface is a thin layer over [`Runtime`] and its command table.
+
+pub mod commands;
+mod describe;
+pub mod local;
+mod notices;
+mod runtime;
+mod storage;
+
+pub use commands::{Caller, Via};
+pub use describe::{openapi, typescript};
+pub use notices::Notice;
+pub use runtime::{Host, PortState, Runtime};
+
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -1,0 +1,48 @@
+//! Baleen over HTTP: `/v1`, `/api`, health, and the UI.
+
+mod access;
+mod api;
+mod errors;
+mod gateway;
+mod port;
+mod ui;
+
+use axum::extract::State;
+use axum::http::StatusCode;
+use axum::routing::get;
+use axum::{Json, Router, middleware};
+use baleen_runtime::{Runtime, VERSION};
+use serde_json::{Value, json};
+
+pub use port::Port;
+
+fn router(runtime: Runtime) -> Router {
+    Router::new()
+        .route("/healthz", get(health))
+        .route("/readyz", get(readiness))
+        .nest("/v1", gateway::routes())
+        .nest("/api", api::routes())
+        .merge(ui::routes())
+        .layer(middleware::from_fn_with_state(runtime.clone(), access::guard))
+        .with_state(runtime)
+}
+
+async fn health(State(runtime): State<Runtime>) -> Json<Value> {
+    Json(json!({
+        "status": "ok",
+        "version": VERSION,
+        "runtime": runtime.host,
+        "provider": runtime.models.providers().first().map(|provider| &provider.name),
+        "auth_enabled": !runtime.settings.get().auth_disabled,
+    }))
+}
+
+/// It needs no token, so it gives a code and none of the details.
+async fn readiness(State(runtime): State<Runtime>) -> (StatusCode, Json<Value>) {
+    match runtime.check_ready().await {
+        Ok(()) => (StatusCode::OK, Json(json!({"status": "ready"}))),
+        Err(fault) => {
+            (StatusCode::SERVICE_UNAVAILABLE, Json(json!({"status": "not_ready", "code": fault.code})))
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! What the page may ask of the shell.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use baleen_runtime::Notice;
+use baleen_store::{Blobs, Fault, Result};
+use futures_util::StreamExt;
+use serde_json::{Value, json};
+use tauri::ipc::{Channel, InvokeBody, Request, Response};
+use tauri::{State, Url};
+use tokio::sync::Mutex;
+use tokio::task::JoinHandle;
+
+use crate::link::Link;
+
+/// Each message to the page costs a script evaluation, so notices go in one batch a frame.
+const FRAME: Duration = Duration::from_millis(16);
+const MAX_BATCH: usize = 1024;
+const RECONNECT_AFTER: Duration = Duration::from_millis(200);
+
+/// The task that feeds the page. A reload replaces it.
+#[derive(Default)]
+pub struct Listener(Mutex<Option<JoinHandle<()>>>);
+
+#[tauri::command]
+pub async fn call(link: State<'_, Arc<Link>>, command: String, input: Option<Value>) -> Result<Response> {
+    let output = link.reach().await?.call(&command, input.unwrap_or_default()).await?;
+    Ok(Response::new(String::from(Box::<str>::from(output))))
+}
+
+#[tauri::command]
+pub async fn listen(
+    link: State<'_, Arc<Link>>,
+    listener: State<'_, Listener>,
+    channel: Channel<Vec<Notice>>,
+) -> Result<()> {
+    let link = link.inner().clone();
+    let feed = async move {
+        loop {
+            if let Ok(notices) = async { link.reach().await?.notices().await }.await {
+                let mut batches = notices.ready_chunks(MAX_BATCH);
+                while let Some(batch) = batches.next().await {
+                    if channel.send(batch).is_err() {
+                        return;
+                    }
+                    tokio::time::sleep(FRAME).await;
+                }
+            }
+            link.forget_host().await;
+            tokio::time::sleep(RECONNECT_AFTER).await;
+        }
+    };
+    listener.0.lock().await.replace(tokio::spawn(feed)).inspect(JoinHandle::abort);
+    Ok(())
+}
+
+/// For files that the page holds, from the picker or the clipboard. The size is checked when they are added.
+#[tauri::command]
+pub async fn upload(link: State<'_, Arc<Link>>, request: Request<'_>) -> Result<Value> {
+    let InvokeBody::Raw(content) = request.body() else {
+        return Err(Fault::invalid("An upload must be raw bytes."));
+    };
+    Ok(json!({"blob": Blobs::of(&link.folder).put(content.as_slice(), u64::MAX).await?}))
+}
+
+#[tauri::command]
+pub async fn download(link: State<'_, Arc<Link>>, blob: String) -> Result<Response> {
+    Ok(Response::new(tokio::fs::read(Blobs::of(&link.folder).path(&blob)?).await?))
+}
+
+#[tauri::command]
+pub async fn open_link(url: Url) -> Result<()> {
+    if !matches!(url.scheme(), "http" | "https" | "mailto") {
+        return Err(Fault::invalid("Only web and mail links can be opened."));
+    }
+    tauri_plugin_opener::open_url(url, None::<&str>).map_err(Fault::internal)
+}

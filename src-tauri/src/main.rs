@@ -1,0 +1,14 @@
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    baleen_extract::serve_if_worker();
+    baleen_shell::run().map_or_else(
+        |error| {
+            eprintln!("baleen-desktop: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

@@ -1,0 +1,449 @@
+// Generated from the command table by `cargo xtask generate`. Do not edit.
+// Times are milliseconds since the epoch. Offsets into text are UTF-16 code units.
+
+export type AccessToken = { token: string, };
+
+export type AddDocuments = {
+/**
+ * Absolute paths of files and folders. Only a caller on this machine may name them.
+ */
+paths?: Array<string>, uploads?: Array<Upload>,
+/**
+ * An id or a name.
+ */
+project?: string,
+/**
+ * For one chat, and kept out of the library.
+ */
+attachment?: boolean, };
+
+export type Added = {
+/**
+ * Ends when every one of the documents is ready or has failed.
+ */
+run: string, documents: Array<Document>,
+/**
+ * What was passed over inside folders: kinds of file that Baleen cannot read, and places it may not open.
+ */
+skipped: Array<string>, };
+
+export type Attachment = { document: string, name: string, };
+
+export type ById = { id: string, };
+
+export type ByName = { name: string, };
+
+export type Channel = "reasoning" | "answer";
+
+export type Check = { name: string, verdict: Verdict,
+/**
+ * What was found and, unless all is well, how to mend it.
+ */
+message: string, };
+
+export type Citation = {
+/**
+ * As in the answer, without the brackets: `F1-2` is passage 2 of file 1.
+ */
+marker: string,
+/**
+ * The file's name.
+ */
+name: string | null,
+/**
+ * The words that the model says are there.
+ */
+quote: string,
+/**
+ * Whether they are.
+ */
+verified: boolean,
+/**
+ * Null when the marker names no source.
+ */
+document: string | null,
+/**
+ * Where the quote starts or, if it was not found, the nearest passage.
+ */
+passage: number | null, page: number | null, highlights: Array<Highlight>, };
+
+/**
+ * What kind of failure it was. Programs match on these, so they never change.
+ */
+export type Code = "invalid_input" | "not_found" | "conflict" | "unauthorized" | "forbidden" | "too_large" | "no_model" | "unknown_model" | "provider_key" | "provider_balance" | "provider_busy" | "provider_refused" | "provider_failed" | "context_overflow" | "network" | "stream_cut" | "stream_silent" | "file_unsupported" | "file_unreadable" | "file_locked" | "file_no_text" | "pdfium_missing" | "address_refused" | "port_taken" | "storage_damaged" | "storage" | "internal";
+
+export type Connect = {
+/**
+ * An OpenAI-compatible server. Without it, the key is DeepSeek's.
+ */
+base_url?: string,
+/**
+ * The prefix of the server's model ids. By default it is made from the address.
+ */
+name?: string, api_key?: string,
+/**
+ * The tokens that the server's models take, if it does not say.
+ */
+context_window?: number, };
+
+export type Conversation = { id: string, title: string, project: string | null, model: string, created_at: number, updated_at: number, };
+
+export type ConversationHit = { conversation: string, title: string, message: string, snippet: string,
+/**
+ * Where the query's words stand in `snippet`.
+ */
+matches: Array<Span>, score: number, };
+
+/**
+ * Why an answer ended before the model had finished it.
+ */
+export type Cutoff = "length" | "content_filter" | "step_budget";
+
+export type Damage = { cause: string, file: string, snapshots: Array<Snapshot>, };
+
+export type Document = { id: string, name: string, project: string | null,
+/**
+ * Attached to a chat, and not part of the library.
+ */
+attachment: boolean, bytes: number, state: DocumentState,
+/**
+ * The run that is reading it.
+ */
+run: string | null, fault: Fault | null, pages: number | null, passages: number,
+/**
+ * Pages that show something but gave no text.
+ */
+unread_pages: Array<number>, created_at: number, };
+
+export type DocumentState = "reading" | "ready" | "failed";
+
+export type Draft = { text: string,
+/**
+ * Document ids.
+ */
+attachments: Array<string>, };
+
+export type Entry = { run: string,
+/**
+ * Counts from 1. Null for text that is not on disk yet; a numbered entry will repeat it.
+ */
+seq: number | null, at: number, event: Event, };
+
+export type Event = { "type": "state", state: RunState, fault: Fault | null, } | { "type": "step_started", step: string, attempt: number, what: StepKind, } | { "type": "step_finished", step: string, output: unknown, } | { "type": "text" } & Piece | { "type": "progress", done: number, total: number, };
+
+export type Examine = {
+/**
+ * Also contact each provider.
+ */
+live?: boolean, };
+
+/**
+ * A failure, as every interface reports it.
+ */
+export type Fault = { code: Code,
+/**
+ * One English line with the cause and the remedy.
+ */
+message: string,
+/**
+ * The specific part (a host, a file, the provider's own words), to follow a translated message.
+ */
+detail: string | null, };
+
+export type FetchImage = { url: string, };
+
+export type GetDraft = { conversation?: string, project?: string, };
+
+export type Highlight = { passage: number, start: number, end: number, };
+
+export type Hit = { document: string,
+/**
+ * The file's name.
+ */
+name: string, project: string | null, passage: number, page: number | null, text: string, score: number,
+/**
+ * Where the query's words stand in `text`.
+ */
+matches: Array<Span>, };
+
+export type Hits<T> = { hits: Array<T>, };
+
+/**
+ * The kind of process that owns the data folder.
+ */
+export type Host = "desktop" | "server" | "background";
+
+export type Language = "system" | "en" | "zh";
+
+export type ListInProject = {
+/**
+ * An id or a name.
+ */
+project?: string, cursor?: string, limit?: number, };
+
+export type ListRuns = { cursor?: string, limit?: number, };
+
+export type Message = { id: string, parent: string | null, role: Role, state: MessageState, created_at: number, text: string, reasoning: string, attachments: Array<Attachment>, citations: Array<Citation>, tools: Array<ToolUse>, model: string | null, run: string | null, fault: Fault | null, cutoff: Cutoff | null, usage: Usage | null, };
+
+export type MessageState = "streaming" | "done" | "stopped" | "failed";
+
+export type Model = { id: string, provider: string, context_window: number | null, };
+
+export type ModelList = { items: Array<Model>,
+/**
+ * The model that a new conversation gets.
+ */
+default: string | null,
+/**
+ * One for each provider whose list could not be fetched.
+ */
+faults: Array<Fault>, };
+
+export type Nothing = Record<symbol, never>;
+
+/**
+ * An item of the one stream that each client listens to.
+ */
+export type Notice = { "type": "changed", topic: Topic, id: string | null, } | { "type": "run", entry: Entry, } | { "type": "reset" };
+
+/**
+ * Part of a list. Pass `next` as the `cursor` of the following call.
+ */
+export type Page<T> = { items: Array<T>, next: string | null, };
+
+export type Passage = {
+/**
+ * Counts from 1.
+ */
+number: number, page: number | null, text: string, };
+
+/**
+ * Pieces may overlap or repeat: place each at its `offset`. A higher `attempt` replaces the step's text.
+ */
+export type Piece = { step: string, attempt: number, channel: Channel, offset: number, text: string, };
+
+export type PortState = { "state": "off" } | { "state": "listening", url: string, lan_url: string | null, } | { "state": "taken", port: number, suggestion: number | null, };
+
+/**
+ * The settings that the app lets a user change.
+ */
+export type Preferences = { language: Language, theme: Theme, default_model: string | null, system_prompt: string, port_enabled: boolean, port: number, lan: boolean, };
+
+export type PreferencesPatch = { language?: Language, theme?: Theme,
+/**
+ * Empty for the first provider's first model.
+ */
+default_model?: string, system_prompt?: string, port_enabled?: boolean, port?: number, lan?: boolean, };
+
+export type Project = { id: string, name: string, created_at: number, };
+
+export type ProviderView = { name: string, base_url: string, has_key: boolean,
+/**
+ * Set by an environment variable, so it cannot be changed in the app.
+ */
+from_environment: boolean, };
+
+export type Question = { text: string,
+/**
+ * Without one, a new conversation is started.
+ */
+conversation?: string,
+/**
+ * The id or name of the project that a new conversation belongs to.
+ */
+project?: string,
+/**
+ * Document ids. Those still being read are waited for.
+ */
+attachments?: Array<string>,
+/**
+ * The conversation keeps it for later turns.
+ */
+model?: string, };
+
+export type ReadDocument = { id: string,
+/**
+ * The first passage's number, from 1.
+ */
+from?: number, limit?: number, };
+
+export type ReadRun = { id: string,
+/**
+ * The first event's number.
+ */
+from?: number, };
+
+export type Reading = { document: Document, passages: Array<Passage>, };
+
+export type RenameConversation = { id: string, title: string, };
+
+export type RenameProject = { id: string, name: string, };
+
+export type Report = { checks: Array<Check>, };
+
+export type Restore = {
+/**
+ * A name from `storage.snapshots`.
+ */
+snapshot?: string,
+/**
+ * Start with no conversations or documents.
+ */
+empty?: boolean, };
+
+export type RetryAnswer = { conversation: string, model?: string, };
+
+export type RetryDocument = { id: string, password?: string, };
+
+export type Role = "user" | "assistant";
+
+export type RunInfo = { id: string, kind: string, parent: string | null, state: RunState, fault: Fault | null, created_at: number, updated_at: number, };
+
+export type RunLog = { entries: Array<Entry>, };
+
+export type RunState = "queued" | "running" | "waiting" | "paused" | "done" | "failed" | "cancelled";
+
+export type SaveDraft = { conversation?: string, project?: string, draft: Draft, };
+
+export type SearchConversations = { query: string, limit?: number, };
+
+export type SearchDocuments = { query: string,
+/**
+ * An id or a name.
+ */
+project?: string, limit?: number, };
+
+export type SettingsView = { preferences: Preferences,
+/**
+ * The settings that the environment or a flag fixes.
+ */
+locked: Array<string>, upload_max_bytes: number, };
+
+/**
+ * A copy of the database that passed a full check when it was taken.
+ */
+export type Snapshot = { name: string, taken_at: number, bytes: number, };
+
+/**
+ * A stretch of text, in UTF-16 code units.
+ */
+export type Span = { start: number, end: number, };
+
+export type Status = { version: string, host: Host, data_dir: string, has_provider: boolean,
+/**
+ * While this is set, only commands that need no database work.
+ */
+damage: Damage | null, port: PortState, };
+
+export type StepKind = { "kind": "context" } | { "kind": "model", model: string, } | { "kind": "tool", name: string, arguments: string, };
+
+export type Stored = { blob: string, };
+
+export type Theme = "system" | "light" | "dark";
+
+/**
+ * A conversation and the messages of its current branch, oldest first.
+ */
+export type Thread = { conversation: Conversation, messages: Array<Message>, };
+
+export type ToolUse = { name: string, arguments: string, };
+
+export type Topic = "status" | "settings" | "models" | "projects" | "documents" | "conversations";
+
+export type Turn = { conversation: string,
+/**
+ * The answer's id.
+ */
+message: string, run: string, };
+
+export type Upload = {
+/**
+ * As `POST /api/blobs` returned it.
+ */
+blob: string, name: string, };
+
+/**
+ * Tokens, as the provider counted them.
+ */
+export type Usage = { input: number,
+/**
+ * The part of `input` that the provider's prompt cache served.
+ */
+cached: number, output: number, };
+
+export type Verdict = "ok" | "warning" | "failed";
+
+export type Commands = {
+  /** What is running, and whether the database and the port are well. */
+  "app.status": { input: Nothing; output: Status };
+  /** Checks the database and the providers. */
+  "app.doctor": { input: Examine; output: Report };
+  /** The port's token. Only the window and the command line may ask. */
+  "access.token": { input: Nothing; output: AccessToken };
+  /** The database's snapshots, newest first. */
+  "storage.snapshots": { input: Nothing; output: Page<Snapshot> };
+  /** Sets the database aside and opens a snapshot, or an empty one. */
+  "storage.restore": { input: Restore; output: Nothing };
+  /** The user's preferences. */
+  "settings.get": { input: Nothing; output: SettingsView };
+  /** Saves the preferences given and keeps the rest. */
+  "settings.update": { input: PreferencesPatch; output: SettingsView };
+  /** The connected providers, without their keys. */
+  "providers.list": { input: Nothing; output: Page<ProviderView> };
+  /** Tests a DeepSeek key or a model server, and saves it if it works. */
+  "providers.connect": { input: Connect; output: ProviderView };
+  /** Forgets a provider and its key. */
+  "providers.remove": { input: ByName; output: Nothing };
+  /** The models of every provider. */
+  "models.list": { input: Nothing; output: ModelList };
+  /** Every project, by name. */
+  "projects.list": { input: Nothing; output: Page<Project> };
+  /** Makes a project. */
+  "projects.create": { input: ByName; output: Project };
+  /** Renames a project. */
+  "projects.rename": { input: RenameProject; output: Project };
+  /** Deletes a project with its documents and conversations. */
+  "projects.delete": { input: ById; output: Nothing };
+  /** Takes in files and folders, and starts the run that reads them. */
+  "documents.add": { input: AddDocuments; output: Added };
+  /** A project's documents, or the library's own, newest first. */
+  "documents.list": { input: ListInProject; output: Page<Document> };
+  /** One document. */
+  "documents.get": { input: ById; output: Document };
+  /** A document's passages. Joined as they are, they give its text. */
+  "documents.read": { input: ReadDocument; output: Reading };
+  /** Finds passages by keyword, in one project or in every document. */
+  "documents.search": { input: SearchDocuments; output: Hits<Hit> };
+  /** Reads a failed document again, with its password if it is locked. */
+  "documents.retry": { input: RetryDocument; output: Document };
+  /** Deletes a document, its text and its stored file. */
+  "documents.delete": { input: ById; output: Nothing };
+  /** Conversations, the most recently used first. */
+  "conversations.list": { input: ListInProject; output: Page<Conversation> };
+  /** A conversation and its messages. */
+  "conversations.get": { input: ById; output: Thread };
+  /** Finds conversations by keyword. */
+  "conversations.search": { input: SearchConversations; output: Hits<ConversationHit> };
+  /** Sets a conversation's title. */
+  "conversations.rename": { input: RenameConversation; output: Conversation };
+  /** Deletes a conversation with its runs and attachments. */
+  "conversations.delete": { input: ById; output: Nothing };
+  /** What was typed in a conversation or a new chat, and not sent. */
+  "drafts.get": { input: GetDraft; output: Draft };
+  /** Keeps a draft. */
+  "drafts.save": { input: SaveDraft; output: Nothing };
+  /** Stores a question and starts the run that answers it. */
+  "chat.send": { input: Question; output: Turn };
+  /** Answers the last question again. */
+  "chat.retry": { input: RetryAnswer; output: Turn };
+  /** Fetches a remote image that the user asked to see. */
+  "images.fetch": { input: FetchImage; output: Stored };
+  /** Runs, newest first. */
+  "runs.list": { input: ListRuns; output: Page<RunInfo> };
+  /** One run. */
+  "runs.get": { input: ById; output: RunInfo };
+  /** A run's events so far, then the text that is not yet on disk. */
+  "runs.events": { input: ReadRun; output: RunLog };
+  /** Stops a run and keeps what it has made. */
+  "runs.cancel": { input: ById; output: RunInfo };
+};
