@@ -38,9 +38,9 @@ pub const CHROMIUM: Need = Need {
     elsewhere: "Chromium or Google Chrome",
 };
 pub const VIRTUAL_DISPLAY: Need = Need {
-    present: || !LINUX || ["Xvfb", "xauth"].into_iter().all(has),
-    apt: "xvfb xauth",
-    elsewhere: "Xvfb and xauth (Fedora: xorg-x11-server-Xvfb; Arch: xorg-server-xvfb)",
+    present: || !LINUX || ["Xvfb", "xauth", "xdotool"].into_iter().all(has),
+    apt: "xvfb xauth xdotool",
+    elsewhere: "Xvfb, xauth and xdotool (Fedora: xorg-x11-server-Xvfb; Arch: xorg-server-xvfb)",
 };
 pub const WEBDRIVER: Need = Need {
     present: || !LINUX || has("WebKitWebDriver"),

@@ -1,0 +1,1 @@
+"""The programs that the tests start, and small clients for them."""

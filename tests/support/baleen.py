@@ -1,0 +1,53 @@
+"""Baleen's programs, on a data folder of their own."""
+
+import json
+import os
+import re
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from openai import DefaultHttpxClient, OpenAI
+
+from support.processes import built, running
+
+TOKEN = "token-of-the-test-suite-0123456789"
+
+# All that is inherited, so that a developer's own keys and settings never reach a test.
+INHERITED = ["PATH", "SYSTEMROOT", "TEMP", "TMP", "TMPDIR", "BALEEN_PDFIUM"]
+
+
+class Baleen:
+    def __init__(self, home: Path, deepseek_url: str) -> None:
+        self.environment = {name: os.environ[name] for name in INHERITED if name in os.environ} | {
+            "HOME": str(home),
+            "LANG": "C.UTF-8",
+            "BALEEN_DATA_DIR": str(home / "data"),
+            "BALEEN_SECRETS": "file",
+            "AUTH_TOKEN": TOKEN,
+            "DEEPSEEK_BASE_URL": deepseek_url,
+        }
+
+    def run(self, *arguments: object) -> str:
+        command = [built("baleen"), *map(str, arguments)]
+        options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "encoding": "utf-8"}
+        return subprocess.run(command, env=self.environment, check=True, **options).stdout
+
+    def call(self, command: str, **arguments: object) -> dict:
+        return json.loads(self.run("call", command, json.dumps(arguments)))
+
+    @contextmanager
+    def serve(self) -> Iterator[str]:
+        """Gives the server's address."""
+        environment = self.environment | {"PORT": "0"}
+        with running(built("baleen"), "serve", env=environment, stdout=subprocess.PIPE) as server:
+            line = server.stdout.readline()
+            if not (address := re.search(r"http://127\.0\.0\.1:\d+", line)):
+                raise RuntimeError(f"`baleen serve` printed no address: {line!r}")
+            yield address[0]
+
+
+def openai_client(address: str, token: str = TOKEN) -> OpenAI:
+    direct = DefaultHttpxClient(trust_env=False)
+    return OpenAI(base_url=f"{address.rstrip('/')}/v1", api_key=token, max_retries=0, http_client=direct)

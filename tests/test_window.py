@@ -1,0 +1,83 @@
+"""The desktop app in its real window."""
+
+import socket
+from urllib.parse import urlsplit
+
+from support.baleen import openai_client
+from support.documents import write_pdf
+from support.provider import API_KEY
+from support.window import ENTER, open_window
+
+ANSWER = '[data-role="assistant"]'
+FINISHED = f'{ANSWER}[data-state="done"]'
+QUOTE = "swallows about four tonnes of krill in a day"
+# The quote falls across the end of a line.
+FEEDING = (
+    "Blue whales spend the southern summer at the edge of the ice, where one adult "
+    f"{QUOTE}. They barely feed for the rest of the year."
+)
+
+
+def ask_the_sdk(address, question):
+    with openai_client(address) as client:
+        messages = [{"role": "user", "content": question}]
+        stream = client.chat.completions.create(model="deepseek-flash", messages=messages, stream=True)
+        return "".join(chunk.choices[0].delta.content or "" for chunk in stream if chunk.choices)
+
+
+def test_from_first_run_to_a_cited_answer_while_the_sdk_uses_the_port(baleen, provider, tmp_path):
+    pdf = write_pdf(tmp_path / "survey.pdf", "The survey sailed in January.", FEEDING)
+    provider.script(
+        {"when": "Who is there?", "content": "The same app."},
+        {
+            "reasoning": ["The survey will say."],
+            "content": ["About **four tonnes**", " (四吨) a day."],
+            "cite": QUOTE,
+            "interruptions": [{"action": "hold", "after": 1}, {"action": "hold", "after": 2}],
+        },
+    )
+    with open_window(baleen) as window:
+        window.type('[name="api_key"]', API_KEY + ENTER)
+        window.wait_until_gone('[name="api_key"]')
+        window.click("#composer")
+        window.drop(pdf)
+        window.wait_for_text('.chip[data-state="ready"]', "survey.pdf")
+
+        window.type("#composer", "How much does a blue whale eat?" + ENTER)
+        window.wait_for_text(ANSWER, "The survey will say.")
+        provider.release()
+        window.wait_for_text(f'{ANSWER}[data-state="streaming"] .prose strong', "four tonnes")
+
+        assert ask_the_sdk(baleen.call("app.status")["port"]["url"], "Who is there?") == "The same app."
+        assert "a day" not in window.text(ANSWER)
+
+        provider.release()
+        window.click(f'{FINISHED} .prose .pin[data-state="verified"]')
+        window.wait_for_text(".reader mark", "krill")
+        assert window.text(".reader mark") == QUOTE
+        assert window.text(".reader header") == "survey.pdfPage 2"
+
+
+def test_works_when_its_port_is_taken(baleen, provider):
+    baleen.environment["DEEPSEEK_API_KEY"] = API_KEY
+    provider.script({"content": "No port needed."})
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        with open_window(baleen, port) as window:
+            window.wait_for_text(".banners", f"Port {port} is used by another program")
+            window.type("#composer", "Hello" + ENTER)
+            window.wait_for_text(FINISHED, "No port needed.")
+
+
+def test_shares_the_data_folder_with_a_running_server(baleen, provider):
+    baleen.environment["DEEPSEEK_API_KEY"] = API_KEY
+    provider.script({"content": "In a terminal."}, {"content": "In the window."}, {"content": "On the port."})
+    with baleen.serve() as address, open_window(baleen) as window:
+        baleen.run("ask", "Where was this asked?")
+        window.wait_for_text(".history", "Where was this asked?")
+        window.type("#composer", "And this?" + ENTER)
+        window.wait_for_text(FINISHED, "In the window.")
+
+        status = baleen.call("app.status")
+        assert (status["host"], urlsplit(status["port"]["url"]).port) == ("server", urlsplit(address).port)
+        assert ask_the_sdk(address, "And this?") == "On the port."
