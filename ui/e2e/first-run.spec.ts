@@ -41,7 +41,7 @@ test("a model server with hundreds of models can be used instead", async ({
   await page.getByLabel("Filter models").fill("model-217");
   await page.keyboard.press("Enter");
   await app.ask("Hello");
-  expect(JSON.parse((await provider.requests())[0]?.body ?? "").model).toBe("model-217");
+  expect(JSON.parse((await provider.requests()).at(-1)?.body ?? "").model).toBe("model-217");
 });
 
 test("a server that does not answer is named, and its address kept", async ({

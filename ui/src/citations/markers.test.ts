@@ -16,7 +16,13 @@ const claim = fc.record({
   ),
   marker: marker.map(([file, passage]) => `F${file}-${passage}`),
   after: fc.constantFrom(" ", "\n", "\n\n", "\n- ", ""),
-  quote: fc.constantFrom('"SECRET"', '"SECRET two words"', "“SECRET 引文”", '"SECRET\nSECRET"'),
+  quote: fc.constantFrom(
+    '"SECRET"',
+    '"SECRET two words"',
+    "“SECRET 引文”",
+    '\n"SECRET"',
+    '"SECRET\nSECRET"',
+  ),
 });
 const answer = fc.array(claim, { minLength: 1, maxLength: 4 }).map((claims) => ({
   markers: claims.map((c) => c.marker),

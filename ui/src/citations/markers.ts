@@ -1,12 +1,13 @@
 /** What stands between `[^` and `]`: `F1-2`, `W3`, `M1-00:01:30`. */
-export const MARKER = String.raw`[A-Z]\d+(?:-[\w:]+)?`;
+export const MARKER = String.raw`[FWM]\d[A-Za-z\d:-]*`;
 
-const FOOTNOTE = new RegExp(String.raw`^ {0,3}(?:[-*] )?\[\^${MARKER}\] ?[:：]`);
+const FOOTNOTE = new RegExp(String.raw`^ {0,3}\[\^${MARKER}\][:：]`);
+const OPEN_QUOTE = /^\s*(?:["“„「『«＂][^"”“」』»＂]*)?$/;
 const OTHER_FOOTNOTE = /^( {0,3})(\[\^[^\]]+\]:)/;
 const FENCE = /^(?:[\s>]|[-*+] |\d+[.)] )*(`{3,}|~{3,})(.*)$/;
 const HALF_MARKER = /\[(?:\^[\w:-]*)?$/;
 /** A marker alone on the last line may be a footnote whose colon has not come yet. */
-const HALF_FOOTNOTE = new RegExp(String.raw`^ {0,3}(?:[-*] )?(?:\[\^${MARKER}\] ?)?$`);
+const HALF_FOOTNOTE = new RegExp(String.raw`^ {0,3}\[\^${MARKER}\]$`);
 
 /**
  * The answer without its citation footnotes, which are shown as sources instead. In `unfinished`
@@ -16,7 +17,8 @@ export function hideFootnotes(text: string, unfinished: boolean): string {
   const lines = text.split(/\r?\n/);
   const kept: string[] = [];
   let fence: string | null = null;
-  let inQuote = false;
+  /** The text so far of a footnote that may go on in the next line. */
+  let footnote: string | null = null;
   let hid = false;
   for (const [index, whole] of lines.entries()) {
     if (fence) {
@@ -24,11 +26,11 @@ export function hideFootnotes(text: string, unfinished: boolean): string {
       kept.push(whole);
     } else if (FOOTNOTE.test(whole)) {
       hid = true;
-      inQuote = opensQuote(whole.replace(FOOTNOTE, ""));
-    } else if (inQuote && whole.trim() !== "" && !FENCE.test(whole)) {
-      inQuote = !/["”」]/.test(whole);
+      footnote = whole.replace(FOOTNOTE, "");
+    } else if (footnote !== null && OPEN_QUOTE.test(footnote) && whole.trim() !== "") {
+      footnote += whole;
     } else {
-      inQuote = false;
+      footnote = null;
       fence = fenceAfter(whole, null);
       const line = unfinished && index === lines.length - 1 ? holdBack(whole) : whole;
       // Any other footnote is ordinary text; unescaped, it would be read as a link definition.
@@ -45,11 +47,6 @@ function fenceAfter(line: string, open: string | null): string | null {
   if (!marks) return open;
   if (open) return marks.startsWith(open) && rest.trim() === "" ? null : open;
   return marks.startsWith("`") && rest.includes("`") ? null : marks;
-}
-
-/** True when a footnote's quote goes on into the next line. */
-function opensQuote(body: string): boolean {
-  return /^\s*["“「][^"”」]*$/.test(body);
 }
 
 function holdBack(line: string): string {

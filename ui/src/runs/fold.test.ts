@@ -37,7 +37,7 @@ describe("text", () => {
         const part = text.slice(offset, offset + length);
         view = fold(view, piece("a", offset, part)) ?? NOT_STARTED;
         known = Math.max(known, offset + part.length);
-        expect(textOf(view, "answer")).toBe(text.slice(0, known));
+        expect(view.steps[0]?.answer).toBe(text.slice(0, known));
       }
     });
     fc.assert(property, SEEDED);

@@ -57,7 +57,7 @@ function withStep(view: RunView, step: Step): RunView {
 export function textOf(view: RunView, channel: "reasoning" | "answer"): string {
   return view.steps
     .map((step) => step[channel])
-    .filter(Boolean)
+    .filter((text) => text.trim() !== "")
     .join("\n\n");
 }
 
