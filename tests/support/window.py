@@ -14,6 +14,9 @@ from support.processes import built, eventually, free_ports, http, provided, run
 ENTER = "\ue007"
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 
+# Otherwise GTK starts a message bus and its services, which outlive the test.
+NO_DESKTOP_SERVICES = {"DBUS_SESSION_BUS_ADDRESS": "disabled:", "NO_AT_BRIDGE": "1"}
+
 
 def webdriver(url: str, body: dict | None = None, method: str = "POST") -> object:
     response = http.request(method, url, json=body)
@@ -91,7 +94,7 @@ def open_window(baleen: Baleen, port: int = 0) -> Iterator[Window]:
     app = {"tauri:options": {"application": str(built("baleen-desktop"))}}
     with ExitStack() as stack:
         display = stack.enter_context(virtual_display())
-        environment = baleen.environment | {"DISPLAY": display, "BALEEN_PORT": str(port)}
+        environment = baleen.environment | NO_DESKTOP_SERVICES | {"DISPLAY": display, "BALEEN_PORT": str(port)}
         stack.enter_context(running(*command, env=environment))
         eventually("tauri-driver to listen", lambda: http.get(f"{driver}/status").ok)
         session = webdriver(f"{driver}/session", {"capabilities": {"alwaysMatch": app}})
