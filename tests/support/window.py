@@ -94,7 +94,9 @@ def open_window(baleen: Baleen, port: int = 0) -> Iterator[Window]:
     app = {"tauri:options": {"application": str(built("baleen-desktop"))}}
     with ExitStack() as stack:
         display = stack.enter_context(virtual_display())
-        environment = baleen.environment | NO_DESKTOP_SERVICES | {"DISPLAY": display, "BALEEN_PORT": str(port)}
+        environment = (
+            baleen.environment | NO_DESKTOP_SERVICES | {"DISPLAY": display, "BALEEN_PORT": str(port)}
+        )
         stack.enter_context(running(*command, env=environment))
         eventually("tauri-driver to listen", lambda: http.get(f"{driver}/status").ok)
         session = webdriver(f"{driver}/session", {"capabilities": {"alwaysMatch": app}})

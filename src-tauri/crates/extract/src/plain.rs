@@ -7,6 +7,8 @@ use baleen_store::{Fault, Result};
 
 use crate::{MAX_TEXT_BYTES, faults};
 
+const COLOUR_START: &str = "\u{1b}[";
+
 pub(crate) fn read(path: &Path, name: &str) -> Result<String> {
     let cannot_open = |error| faults::cannot_open(name, &error);
     if fs::metadata(path).map_err(cannot_open)?.len() > MAX_TEXT_BYTES {
@@ -16,6 +18,9 @@ pub(crate) fn read(path: &Path, name: &str) -> Result<String> {
     if text.contains('\r') {
         // Programs that write CRLF to a file in Windows' text mode double the CR.
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n");
+    }
+    if text.contains(COLOUR_START) {
+        text = without_colours(&text);
     }
     // Files joined end to end keep their byte order marks.
     text.retain(|c| !is_binary(c) && c != '\u{feff}');
@@ -30,6 +35,17 @@ pub(crate) fn decode(bytes: &[u8]) -> Result<String> {
 pub(crate) fn is_text(decoded: &str) -> bool {
     let unpadded = decoded.trim_end_matches('\0');
     unpadded.matches(is_binary).count() <= 1 + unpadded.len() / 100
+}
+
+/// A log's colour codes would otherwise stick to the words after them, and hide them from search.
+fn without_colours(text: &str) -> String {
+    let mut pieces = text.split(COLOUR_START);
+    let first = pieces.next().unwrap_or_default();
+    let rest = pieces.map(|piece| {
+        let command = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        command.strip_prefix(['m', 'K']).unwrap_or(piece)
+    });
+    [first].into_iter().chain(rest).collect()
 }
 
 fn is_binary(c: char) -> bool {

@@ -24,6 +24,8 @@ fn mends_hyphenation_but_not_compounds() {
         ("ef-", "ficient", "efficient"),
         ("North-", "Atlantic", "North-Atlantic"),
         ("state-of-", "the-art", "state-of-the-art"),
+        ("high-", "frequency", "high-frequency"),
+        ("high-", "ly", "highly"),
         ("top-", "20", "top-20"),
         ("deep-", "sea", "deep-sea"),
     ] {

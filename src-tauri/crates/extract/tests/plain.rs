@@ -41,6 +41,7 @@ fn a_character_across_the_end_of_the_sniffed_part_is_whole() {
 
 #[test]
 fn normalises_line_ends_and_drops_stray_control_codes() {
+    assert_eq!(text("build.log", b"\x1b[1;31merror\x1b[0m: no krill"), "error: no krill");
     assert_eq!(text("export.csv", b"name,city\nAurora\0,Bergen\n"), "name,city\nAurora,Bergen\n");
     assert_eq!(text("notes.md", b"a\r\nb\rc\r\r\nd\n\ne\tf\x1a"), "a\nb\nc\nd\n\ne\tf");
 }

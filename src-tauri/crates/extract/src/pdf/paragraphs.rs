@@ -21,6 +21,10 @@ const PARAGRAPH_SPACING: f32 = 1.25;
 /// How much taller than its neighbour a line is when it is in another size of type.
 const SIZE_CHANGE: f32 = 1.2;
 
+/// Words that keep their hyphen, unless only a suffix follows, as in "high-ly".
+const COMPOUND_STARTS: &[&str] = &["cross", "dual", "half", "high", "long", "low", "self", "short", "well"];
+const MAX_SUFFIX: usize = 3;
+
 #[derive(Clone, Copy)]
 enum Break {
     Wrap,
@@ -142,6 +146,7 @@ fn mend_wrap(text: &mut String, next: &str, compounds: &HashSet<String>) {
             && start.chars().count() > 1
             && !start.contains('-')
             && !end.contains('-')
+            && (end.len() <= MAX_SUFFIX || !COMPOUND_STARTS.contains(&start.to_lowercase().as_str()))
             && !compounds.contains(&format!("{start}-{end}").to_lowercase());
         if is_one_word {
             text.pop();
