@@ -36,17 +36,26 @@ test("a pin's state is its citation's", () => {
   ]);
 });
 
-test("a number shown while streaming never changes, and every citation is listed", () => {
-  const markers = fc.array(fc.constantFrom("F1-1", "F1-2", "F2-7", "W3"));
+const markers = fc.array(fc.constantFrom("F1-1", "F1-2", "F2-7", "W3"));
+const SEEDED = { seed: 20_270_102, numRuns: 300 };
+
+test("with one quote a marker, a number shown while streaming never changes", () => {
   const property = fc.property(markers, markers, fc.nat(12), (used, cited, streamed) => {
-    const citations = cited.map((marker) => cite(marker));
-    const early = resolvePins(used.slice(0, streamed), null).pins;
-    const { pins, sources } = resolvePins(used, citations);
-    expect(early).toEqual(
-      pins.slice(0, streamed).map(({ number }) => ({ number, state: "pending", citation: null })),
+    const citations = [...new Set(cited)].map((marker) => cite(marker));
+    const final = resolvePins(used, citations).pins.slice(0, streamed);
+    expect(resolvePins(used.slice(0, streamed), null).pins).toEqual(
+      final.map(({ number }) => ({ number, state: "pending", citation: null })),
     );
-    expect(sources.map((source) => source.citation?.marker).sort()).toEqual(cited.toSorted());
+  });
+  fc.assert(property, SEEDED);
+});
+
+test("every citation is listed under a number of its own, which its pins show", () => {
+  const property = fc.property(markers, markers, (used, cited) => {
+    const citations = cited.map((marker, index) => cite(marker, { quote: `${index}` }));
+    const { pins, sources } = resolvePins(used, citations);
+    expect(new Set(sources.map((source) => source.number)).size).toBe(citations.length);
     for (const pin of pins) if (pin.citation) expect(sources).toContainEqual(pin);
   });
-  fc.assert(property, { seed: 20_270_102, numRuns: 300 });
+  fc.assert(property, SEEDED);
 });

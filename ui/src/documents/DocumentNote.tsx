@@ -1,11 +1,14 @@
 import { call } from "../api/client";
-import type { Document } from "../api/generated";
+import type { Code, Document } from "../api/generated";
 import { type Strings, useStrings } from "../i18n";
 import { ask } from "../kit/ask";
 import { Button } from "../kit/Button";
 import { explain, Note } from "../kit/Note";
 import { report } from "../kit/toasts";
 import { formatRanges } from "../lib/format";
+
+/** Reading the same bytes again cannot mend these. */
+const HOPELESS: Code[] = ["file_unsupported", "file_no_text"];
 
 /** Why a document, or some of its pages, could not be read, with the way to mend it. */
 export function DocumentNote({ document, named }: { document: Document; named?: boolean }) {
@@ -27,7 +30,7 @@ export function DocumentNote({ document, named }: { document: Document; named?: 
         tone={locked ? "warning" : "danger"}
         icon={locked ? "lock" : "alert"}
         detail={detail === name ? null : detail}
-        action={fault.code !== "file_unsupported" && action}
+        action={!HOPELESS.includes(fault.code) && action}
       >
         {subject}
         {text}

@@ -24,7 +24,12 @@ export function History() {
           </ul>
         </section>
       ))}
-      {items?.length === 0 && <p className="hint">{t.history.empty}</p>}
+      {items?.length === 0 && (
+        <section>
+          <h2 className="browse-heading eyebrow">{t.projects.chats}</h2>
+          <p className="hint history-empty">{t.history.empty}</p>
+        </section>
+      )}
       <FailureNote failure={failure} />
       {more && (
         <Button look="quiet" onClick={more}>

@@ -112,7 +112,7 @@ export const en = {
     },
     reasoning: "Reasoning",
     searched: (query: string) => `Searched your files for “${query}”`,
-    read: (file: string, passage: string) => `Read passage ${passage} of ${file}`,
+    read: (file: string, passage: string) => `Read passage ${passage} of file ${file}`,
     listed: "Looked at the list of files",
     used: (tool: string) => `Used ${tool}`,
     stopped: "You stopped this answer.",
@@ -201,7 +201,7 @@ export const en = {
   damage: {
     title: "Baleen’s database is damaged",
     body: "It could not be opened, perhaps after a disk fault or a loss of power.",
-    kept: "Whatever you choose, the damaged file is kept:",
+    kept: "Whatever you choose, this file is kept: it moves to the folder “replaced” beside it.",
     snapshots: "Restore a snapshot",
     snapshotsHint: "Anything added after it was taken will be missing.",
     newest: "Newest",

@@ -103,7 +103,7 @@ export const zh: Strings = {
     },
     reasoning: "思考过程",
     searched: (query) => `在文件中搜索了“${query}”`,
-    read: (file, passage) => `阅读了 ${file} 的第 ${passage} 段`,
+    read: (file, passage) => `阅读了文件 ${file} 的第 ${passage} 段`,
     listed: "查看了文件列表",
     used: (tool) => `使用了 ${tool}`,
     stopped: "你已停止这次回答。",
@@ -187,7 +187,7 @@ export const zh: Strings = {
   damage: {
     title: "Baleen 的数据库已损坏",
     body: "数据库无法打开，可能是磁盘故障或意外断电所致。",
-    kept: "无论如何选择，损坏的文件都会保留：",
+    kept: "无论如何选择，这个文件都会保留，并移到它旁边的“replaced”文件夹中。",
     snapshots: "从快照恢复",
     snapshotsHint: "快照之后新增的内容不会恢复。",
     newest: "最新",

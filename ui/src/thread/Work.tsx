@@ -45,7 +45,7 @@ function describeTool(tool: ToolUse, t: Strings): [IconName, string] {
   const { query, file, passage } = readArguments(tool.arguments);
   if (tool.name === "search_files" && query) return ["search", t.answer.searched(`${query}`)];
   if (tool.name === "read_file_chunk" && file) {
-    return ["file", t.answer.read(`${file}`, `${passage ?? 1}`)];
+    return ["file", t.answer.read(`${file}`.replace(/^F(?=\d+$)/, ""), `${passage ?? 1}`)];
   }
   if (tool.name === "list_project_files") return ["folder", t.answer.listed];
   return ["settings", t.answer.used(tool.name)];
