@@ -6,12 +6,11 @@ use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
 use reqwest::StatusCode;
 use reqwest::header::HeaderMap;
-use serde::Deserialize;
 use serde_json::json;
-use serde_json::value::RawValue;
 
 use crate::Models;
 use crate::failure::{Backoff, Failure};
+use crate::mend::{Edits, Envelope};
 use crate::providers::Provider;
 use crate::sse::Events;
 
@@ -46,32 +45,23 @@ impl Forwarded {
     }
 }
 
-/// The only fields that are read.
-#[derive(Deserialize)]
-struct Envelope<'a> {
-    #[serde(borrow)]
-    model: &'a RawValue,
-    stream: Option<bool>,
-}
-
 impl Models {
     pub async fn forward_chat(&self, body: Bytes) -> Result<Forwarded> {
         let unreadable =
             |error| Fault::invalid(format!("The body is not a chat completion request: {error}."));
         let envelope: Envelope = serde_json::from_slice(&body).map_err(unreadable)?;
-        let spelled = envelope.model.get();
-        let model: String =
-            serde_json::from_str(spelled).map_err(|_| Fault::invalid("`model` must be a string."))?;
+        let model: String = serde_json::from_str(envelope.model.get())
+            .map_err(|_| Fault::invalid("`model` must be a string."))?;
         let (provider, own_name) = self.route(&model)?;
         let streamed = envelope.stream == Some(true);
-        let body = if own_name == model {
-            body.clone()
-        } else {
-            let start = spelled.as_ptr().addr() - body.as_ptr().addr();
-            [&body[..start], json!(own_name).to_string().as_bytes(), &body[start + spelled.len()..]]
-                .concat()
-                .into()
-        };
+        let mut edits = Edits::of(&body);
+        if own_name != model {
+            edits.replace(envelope.model, json!(own_name).to_string());
+        }
+        if provider.built_in {
+            edits.suit_deepseek(&envelope);
+        }
+        let body = edits.apply();
 
         let mut backoff = Backoff::GATEWAY;
         loop {

@@ -6,6 +6,7 @@ mod complete;
 mod connect;
 mod failure;
 mod forward;
+mod mend;
 mod providers;
 mod sse;
 mod upstream;
