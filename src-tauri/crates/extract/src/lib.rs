@@ -8,7 +8,7 @@ mod worker;
 
 use std::path::Path;
 
-use baleen_store::{Fault, Result};
+use baleen_store::{Result, blocking};
 
 use kind::Kind;
 pub use kind::is_supported;
@@ -67,8 +67,4 @@ pub async fn extract(path: &Path, name: &str, password: Option<&str>) -> Result<
             pdf::assemble(worker::read_pages(job).await?, name)
         }
     }
-}
-
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(Fault::internal)?
 }

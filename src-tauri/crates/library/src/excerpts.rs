@@ -74,6 +74,12 @@ pub fn numbered(db: &Connection, conversation: &str, number: u32) -> Result<Opti
     id.map_or(Ok(None), |id| documents::find(db, &id))
 }
 
+/// How the fence of each file that the conversation was shown, and that has since been deleted, begins.
+pub fn deleted_fences(db: &Connection, conversation: &str) -> Result<Vec<String>> {
+    let sql = "SELECT number FROM file_numbers WHERE conversation = ? AND document NOT IN (SELECT id FROM documents)";
+    db.all(sql, [conversation], |row| Ok(format!("<file id=\"F{}\"", row.get::<_, u32>(0)?)))
+}
+
 pub fn forget_numbers(tx: &Tx, conversation: &str) -> Result<()> {
     tx.run("DELETE FROM file_numbers WHERE conversation = ?", [conversation]).map(drop)
 }

@@ -1,5 +1,6 @@
 //! Keyword search over every conversation.
 
+use baleen_library::citations::without_citations;
 use baleen_store::keywords::{Keywords, Span, index_text};
 use baleen_store::{Connection, Query, Result, Tx};
 use schemars::JsonSchema;
@@ -19,7 +20,7 @@ pub struct ConversationHit {
 
 pub(crate) fn index(tx: &Tx, key: i64, text: &str) -> Result<()> {
     if !text.is_empty() {
-        tx.run("INSERT INTO message_index (rowid, terms) VALUES (?, ?)", (key, index_text(text)))?;
+        tx.run("INSERT INTO message_index (rowid, terms) VALUES (?, ?)", (key, index_text(&prose(text))))?;
     }
     Ok(())
 }
@@ -38,7 +39,7 @@ pub fn search(db: &Connection, query: &str, limit: usize) -> Result<Vec<Conversa
             if hits.iter().any(|hit| hit.conversation == conversation) {
                 return Ok(None);
             }
-            let snippet = keywords.snippet(&row.get::<_, String>(3)?);
+            let snippet = keywords.snippet(&prose(&row.get::<_, String>(3)?));
             let matches = keywords.spans(&snippet);
             Ok(Some(ConversationHit {
                 conversation,
@@ -52,4 +53,11 @@ pub fn search(db: &Connection, query: &str, limit: usize) -> Result<Vec<Conversa
         hits.extend(hit.flatten());
     }
     Ok(hits)
+}
+
+/// The words of a message as they read on screen.
+fn prose(markdown: &str) -> String {
+    ["**", "~~", "`", "### ", "## "]
+        .iter()
+        .fold(without_citations(markdown), |text, mark| text.replace(mark, ""))
 }

@@ -64,12 +64,15 @@ pub(super) struct History(Vec<PastTurn>);
 
 impl History {
     pub fn load(db: &Connection, setting: &Setting) -> Result<Self> {
+        let deleted = excerpts::deleted_fences(db, &setting.conversation)?;
+        let shows_deleted = |message: &ChatMessage| matches!(message, ChatMessage::Tool { text, .. } if deleted.iter().any(|fence| text.contains(fence)));
         let past = |[asked, answered]: &[Message; 2]| {
             let Record { context, exchange } = messages::prompt(db, &answered.id)?.unwrap_or_default();
             let text = if answered.text.is_empty() { UNANSWERED } else { &answered.text };
             let answer = ChatMessage::Assistant(Reply { text: text.into(), ..Reply::default() });
             let mut full = vec![question(db, &setting.conversation, &asked.text, &context)?];
-            full.extend(if exchange.is_empty() { vec![answer.clone()] } else { exchange });
+            let repeatable = !exchange.is_empty() && !exchange.iter().any(shows_deleted);
+            full.extend(if repeatable { exchange } else { vec![answer.clone()] });
             Ok(PastTurn {
                 context,
                 full,

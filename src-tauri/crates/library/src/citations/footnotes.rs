@@ -48,6 +48,21 @@ pub fn claims(answer: &str) -> Vec<Claim> {
     claims
 }
 
+/// The answer without its footnotes and markers.
+pub fn without_citations(answer: &str) -> String {
+    let mut prose = String::with_capacity(answer.len());
+    for mut line in answer.split_inclusive('\n').filter(|line| footnote(line.trim()).is_none()) {
+        while let Some((at, rest)) =
+            line.match_indices("[^").find_map(|(at, _)| Some((at, marker(&line[at..])?.1)))
+        {
+            prose += &line[..at];
+            line = rest;
+        }
+        prose += line;
+    }
+    prose
+}
+
 /// Whether a line that starts like this is a footnote, or could still turn out to be one.
 pub fn may_become_footnote(start: &str) -> bool {
     let start = start.trim_start();

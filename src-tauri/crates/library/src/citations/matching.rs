@@ -31,14 +31,16 @@ struct Normalised {
 
 impl Normalised {
     fn of(original: &str) -> Self {
-        let chars: Vec<(char, Range<usize>)> = (original.char_indices())
-            .flat_map(|(at, c)| {
-                c.nfkd()
-                    .flat_map(char::to_lowercase)
-                    .filter_map(plain)
-                    .map(move |plain| (plain, at..at + c.len_utf8()))
-            })
-            .collect();
+        let mut chars = Vec::<(char, Range<usize>)>::new();
+        for (at, c) in original.char_indices() {
+            // "10²" is "10^2", not "102".
+            let raised = "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c) && original[..at].ends_with(|c: char| c.is_ascii_digit());
+            let plain = raised
+                .then_some('^')
+                .into_iter()
+                .chain(c.nfkd().flat_map(char::to_lowercase).filter_map(plain));
+            chars.extend(plain.map(|plain| (plain, at..at + c.len_utf8())));
+        }
         let mut normalised = Self { text: String::new(), origins: Vec::new() };
         for (at, (c, origin)) in chars.iter().enumerate() {
             let between = |kind: fn(char) -> bool| {
@@ -92,6 +94,7 @@ fn continues(edge: Option<char>, outward: &mut impl Iterator<Item = char>) -> bo
     let digit = |c: char| c.is_ascii_digit() || ('０'..='９').contains(&c);
     match (edge, outward.next()) {
         (Some(edge), Some('.' | ',')) => digit(edge) && outward.next().is_some_and(digit),
+        (Some('n' | 'N'), Some('\'' | '’')) => matches!(outward.next(), Some('t' | 'T')),
         (Some(edge), Some(next)) => letter(edge) && letter(next) || digit(edge) && digit(next),
         _ => false,
     }

@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
-pub use footnotes::{Claim, claims, may_become_footnote};
+pub use footnotes::{Claim, claims, may_become_footnote, without_citations};
 pub use matching::find_quote;
 
 use crate::search::INDEX;
