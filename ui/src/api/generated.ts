@@ -23,7 +23,7 @@ export type Added = {
  */
 run: string, documents: Array<Document>,
 /**
- * What was passed over inside folders: kinds of file that Baleen cannot read, and places it may not open.
+ * What was passed over inside folders: empty files, kinds that Baleen cannot read, and places it may not open.
  */
 skipped: Array<string>, };
 
@@ -103,7 +103,7 @@ export type Damage = { cause: string, file: string, snapshots: Array<Snapshot>, 
 
 export type Document = { id: string, name: string, project: string | null,
 /**
- * Attached to a chat, and not part of the library.
+ * Kept for a chat, and not part of the library.
  */
 attachment: boolean, bytes: number, state: DocumentState,
 /**

@@ -1,24 +1,29 @@
 use std::collections::HashMap;
 
-use baleen_models::{ChatMessage, Delta, Finish, Models, Reply, Request, ToolCall};
+use baleen_models::{ChatMessage, Delta, Finish, Models, Reply, Request, ToolCall, estimate_tokens};
 use baleen_runs::{Channel, Entry, Event, Run, StepKind};
 use baleen_store::Result;
 use baleen_tools::Gate;
 use futures_util::future::try_join_all;
 use serde::Deserialize;
 
+const LEFT_OUT: &str = "(Left out for lack of room. Answer from what you have.)";
+
 /// Calls the model, runs the tools that it asks for, and repeats. Each call is a step of the run.
 pub struct Agent<'a> {
     pub models: &'a Models,
     pub model: &'a str,
     pub gate: &'a Gate,
+    /// The most tokens to send. Tool results are left out, oldest first, to stay within it.
+    pub input_limit: usize,
 }
 
 impl Agent<'_> {
     /// Ends when the model answers or the run's steps are spent. [`exchange`] reads what was said.
-    pub async fn run(&self, run: &Run, mut messages: Vec<ChatMessage>) -> Result<()> {
+    pub async fn run(&self, run: &Run, messages: &mut Vec<ChatMessage>) -> Result<()> {
         for round in 1..=run.budget.steps {
-            let reply = self.ask(run, round, &messages).await?;
+            make_room(messages, self.input_limit);
+            let reply = self.ask(run, round, messages).await?;
             if !wants_tools(&reply) {
                 break;
             }
@@ -76,6 +81,18 @@ pub fn exchange(log: &[Entry]) -> Result<Vec<ChatMessage>> {
         messages.extend(results.into_iter().flatten());
     }
     Ok(messages)
+}
+
+fn make_room(messages: &mut [ChatMessage], limit: usize) {
+    let mut excess = messages.iter().map(ChatMessage::estimated_tokens).sum::<usize>().saturating_sub(limit);
+    for message in messages {
+        if let (ChatMessage::Tool { text, .. }, 1..) = (message, excess)
+            && text.len() > LEFT_OUT.len()
+        {
+            excess = excess.saturating_sub(estimate_tokens(text.len() - LEFT_OUT.len()));
+            *text = LEFT_OUT.into();
+        }
+    }
 }
 
 /// The calls of a reply that was cut off may be incomplete.

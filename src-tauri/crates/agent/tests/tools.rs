@@ -22,8 +22,11 @@ struct Forecaster(Models, Gate);
 
 impl Driver for Forecaster {
     fn drive<'a>(&'a self, run: &'a Run) -> BoxFuture<'a, Result<()>> {
-        let agent = Agent { models: &self.0, model: "deepseek-v4-pro", gate: &self.1 };
-        Box::pin(async move { agent.run(run, vec![ChatMessage::User { text: "Weather?".into() }]).await })
+        let agent =
+            Agent { models: &self.0, model: "deepseek-v4-pro", gate: &self.1, input_limit: usize::MAX };
+        Box::pin(
+            async move { agent.run(run, &mut vec![ChatMessage::User { text: "Weather?".into() }]).await },
+        )
     }
 
     fn settle(&self, _: &Tx, _: &Ending) -> Result<()> {
@@ -92,6 +95,7 @@ async fn a_models_mistakes_go_back_to_it() {
         Reply::tool("weather", r#"{"city":"#).and_tool("weather", r#"{"city":7}"#).and_tool("shell", "{}");
     let (cities, messages) = forecast(calls.and_tool("weather", r#"{"city":"Oslo"}"#)).await;
     assert_eq!(cities, ["Oslo"]);
+    assert_eq!(messages[1]["tool_calls"][0]["function"]["arguments"], "{}");
     for (at, words) in [(2, "not JSON"), (3, "city: invalid type"), (4, "no tool \"shell\""), (5, "Rain")] {
         assert!(messages[at]["content"].as_str().unwrap().contains(words), "{}", messages[at]);
     }

@@ -36,6 +36,7 @@ struct Turn {
 }
 
 pub async fn run(session: &Session, Options { question, file, project, model, json }: Options) -> Result<()> {
+    session.insist_on_own_environment().await?;
     let mut attached = Vec::new();
     if !file.is_empty() {
         attached =

@@ -70,7 +70,7 @@ pub async fn take_in(session: &Session, input: Value) -> Result<Vec<Document>> {
     drop(spinner);
     if let Some(first) = added.skipped.first() {
         terminal::note(&format!(
-            "Passed over {} that Baleen cannot read, such as {first}.",
+            "Passed over {} with no text that Baleen can read, such as {first}.",
             count(added.skipped.len(), "file")
         ));
     }

@@ -93,6 +93,9 @@ async fn call(command: &str, json: Option<String>) -> Result<()> {
     let input = serde_json::from_str(&json)
         .map_err(|error| Fault::invalid(format!("The input is not JSON: {error}.")))?;
     Session::with(async |session| {
+        if command.starts_with("chat.") {
+            session.insist_on_own_environment().await?;
+        }
         let output: Value = session.call(command, input).await?;
         terminal::print_json(&output)?;
         session.outlast_own_runs(&output).await

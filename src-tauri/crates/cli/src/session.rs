@@ -5,6 +5,7 @@ use std::pin::pin;
 use baleen_runs::{Entry, Event, RunState};
 use baleen_runtime::Via;
 use baleen_runtime::local::Client;
+use baleen_store::settings::Overrides;
 use baleen_store::{Code, Fault, Folder, Result};
 use futures_util::TryStreamExt;
 use serde::de::DeserializeOwned;
@@ -29,6 +30,11 @@ impl Session {
 
     pub async fn call<T: DeserializeOwned>(&self, command: &str, input: Value) -> Result<T> {
         Ok(serde_json::from_str(self.0.call(command, input).await?.get())?)
+    }
+
+    /// For a command that is about to call a model.
+    pub async fn insist_on_own_environment(&self) -> Result<()> {
+        self.0.insist_on(Overrides::from_environment()?).await
     }
 
     /// Follows a run to its end, and fails if the run does. Ctrl-C cancels it.

@@ -3,7 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use baleen_runs::NewRun;
-use baleen_store::{Blobs, Code, Connection, Fault, Query, Result, Topic, Tx, blocking, new_id, now};
+use baleen_store::{
+    Blobs, Code, Connection, Fault, Query, Result, Secrets, Topic, Tx, blocking, new_id, now,
+};
 use futures_util::TryStreamExt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -26,7 +28,7 @@ pub struct Added {
     /// Ends when every one of the documents is ready or has failed.
     pub run: String,
     pub documents: Vec<Document>,
-    /// What was passed over inside folders: kinds of file that Baleen cannot read, and places it may not open.
+    /// What was passed over inside folders: empty files, kinds that Baleen cannot read, and places it may not open.
     pub skipped: Vec<String>,
 }
 
@@ -95,12 +97,22 @@ impl Library {
             });
         }
         let data = self.0.folder.path().canonicalize()?;
+        let secrets = data.join(Secrets::FILE);
         let wanted = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
-            entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules" || entry.path() == data)
+            entry.depth() == 0
+                || !(name.starts_with('.')
+                    || name == "node_modules"
+                    || [&data, &secrets].iter().any(|own| entry.path() == *own))
         };
         for given in paths {
             let root = given.canonicalize().map_err(|error| unopenable(given, &error))?;
+            if root == secrets {
+                return Err(Fault::new(
+                    Code::Forbidden,
+                    "That file holds Baleen's keys, which no model may see.",
+                ));
+            }
             if root.is_file() {
                 files.push(on_disk(&root, given)?);
                 continue;
@@ -116,7 +128,7 @@ impl Library {
                         let readable = entry.file_type().is_file()
                             && baleen_extract::is_supported(&entry.file_name().to_string_lossy());
                         match readable.then(|| on_disk(entry.path(), entry.path())) {
-                            Some(Ok(file)) => files.push(file),
+                            Some(Ok(file)) if file.bytes > 0 => files.push(file),
                             _ => skipped.push(entry.path().display().to_string()),
                         }
                     }
@@ -170,7 +182,8 @@ fn hash_if_familiar(db: &Connection, shelf: &Shelf, file: &mut Incoming) -> Resu
 /// Returns the id of the document that stands for `file`.
 fn record(tx: &Tx, shelf: &Shelf, file: &Incoming, run: &str) -> Result<String> {
     let twin =
-        "SELECT id FROM documents WHERE shelf = ? AND name = ? AND (blob = ? OR blob IS NULL AND source = ?)";
+        "SELECT id FROM documents WHERE shelf = ?1 AND name = ?2 AND blob = ?3
+                UNION ALL SELECT id FROM documents WHERE shelf = ?1 AND name = ?2 AND source = ?4 AND +blob IS NULL";
     if *shelf != Shelf::Chat
         && let Some(id) = tx.value::<String>(twin, (shelf.key(), &file.name, &file.blob, &file.source))?
     {

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use baleen_store::{Connection, Fault, Json, Page, Paging, Query, Result, Row, Topic, Tx, blocking};
+use baleen_store::{
+    Connection, Fault, Json, Page, Paging, Query, Result, Row, Snapshots, Topic, Tx, blocking,
+};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -15,6 +17,8 @@ pub enum Shelf {
     Library,
     /// Attachments, each seen only by its own conversation.
     Chat,
+    /// Earlier versions of files, kept while a conversation that was shown them remains.
+    Replaced,
     Project(String),
 }
 
@@ -27,6 +31,7 @@ impl Shelf {
         match self {
             Self::Library => "library",
             Self::Chat => "chat",
+            Self::Replaced => "replaced",
             Self::Project(id) => id,
         }
     }
@@ -45,7 +50,7 @@ pub struct Document {
     pub id: String,
     pub name: String,
     pub project: Option<String>,
-    /// Attached to a chat, and not part of the library.
+    /// Kept for a chat, and not part of the library.
     pub attachment: bool,
     pub bytes: i64,
     pub state: DocumentState,
@@ -71,13 +76,14 @@ const SELECT: &str = "
 
 fn document(row: &Row) -> rusqlite::Result<Document> {
     let shelf: String = row.get(2)?;
+    let attachment = shelf == Shelf::Chat.key() || shelf == Shelf::Replaced.key();
     let fault: Option<Fault> = row.get::<_, Json<_>>(4)?.0;
     let content: Option<i64> = row.get(10)?;
     Ok(Document {
         id: row.get(0)?,
         name: row.get(1)?,
-        attachment: shelf == Shelf::Chat.key(),
-        project: Some(shelf).filter(|shelf| shelf != Shelf::Chat.key() && shelf != Shelf::Library.key()),
+        attachment,
+        project: Some(shelf).filter(|shelf| !attachment && shelf != Shelf::Library.key()),
         bytes: row.get(3)?,
         state: match (&fault, content) {
             (Some(_), _) => DocumentState::Failed,
@@ -149,7 +155,16 @@ impl Library {
     pub async fn purge(&self) -> Result<()> {
         const UNUSED: &str =
             "SELECT id FROM contents WHERE NOT EXISTS (SELECT 1 FROM documents WHERE content = contents.id)";
-        let mut unused: Vec<i64> = self.0.db.read(|db| db.column(UNUSED, [])).await?;
+        const UNCITED: &str =
+            "SELECT id FROM documents WHERE shelf = ? AND id NOT IN (SELECT document FROM file_numbers)";
+        let library = self.clone();
+        let find_unused = move |tx: &Tx| {
+            tx.column::<String>(UNCITED, [Shelf::Replaced.key()])?
+                .iter()
+                .try_for_each(|id| library.remove(tx, id))?;
+            tx.column::<i64>(UNUSED, [])
+        };
+        let mut unused = self.0.db.write(find_unused).await?;
         while !unused.is_empty() {
             let erase_batch = move |tx: &Tx| {
                 let mut allowance = passages::BATCH;
@@ -175,6 +190,9 @@ impl Library {
     /// Clears away what a crash or an abandoned upload left behind.
     pub async fn sweep(&self) -> Result<()> {
         self.purge().await?;
+        if Snapshots::of(&self.0.folder).has_replaced() {
+            return Ok(());
+        }
         let used =
             self.0.db.read(|db| db.column("SELECT blob FROM documents WHERE blob IS NOT NULL", [])).await?;
         let blobs = self.0.blobs.clone();

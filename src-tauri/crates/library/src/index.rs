@@ -176,7 +176,8 @@ impl Library {
         let earlier = "SELECT old.id FROM documents new JOIN documents old USING (shelf, name, source)
                        WHERE new.id = ? AND old.id < new.id AND shelf != ?";
         for id in tx.column::<String>(earlier, (&job.document, Shelf::Chat.key()))? {
-            self.remove(tx, &id)?;
+            tx.run("UPDATE documents SET shelf = ? WHERE id = ?", (Shelf::Replaced.key(), &id))?;
+            tx.changed(Topic::Documents, Some(&id));
         }
         tx.changed(Topic::Documents, Some(&job.document));
         Ok(())

@@ -38,6 +38,7 @@ pub const SCHEMA: Schema = Schema {
         CREATE INDEX contents_by_blob ON contents (blob);
         CREATE TABLE passages (id INTEGER PRIMARY KEY, page INTEGER, text TEXT NOT NULL) STRICT;
         CREATE VIRTUAL TABLE passage_index USING fts5(terms, tokenize = 'ascii');
+        INSERT INTO passage_index (passage_index, rank) VALUES ('secure-delete', 1);
         CREATE TABLE documents (
             id TEXT PRIMARY KEY,
             shelf TEXT NOT NULL,
@@ -51,9 +52,10 @@ pub const SCHEMA: Schema = Schema {
             created_at INTEGER NOT NULL
         ) STRICT;
         CREATE INDEX documents_by_shelf ON documents (shelf, id);
-        CREATE INDEX documents_by_name ON documents (shelf, name);
+        CREATE INDEX documents_by_size ON documents (shelf, name, bytes);
+        CREATE INDEX documents_by_source ON documents (shelf, name, source);
         CREATE INDEX documents_by_content ON documents (content);
-        CREATE INDEX documents_by_blob ON documents (blob);
+        CREATE INDEX documents_by_blob ON documents (blob, shelf, name);
         CREATE INDEX documents_being_read ON documents (run) WHERE run IS NOT NULL;
         CREATE TABLE file_numbers (
             conversation TEXT NOT NULL,

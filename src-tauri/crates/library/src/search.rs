@@ -60,8 +60,12 @@ pub fn search(db: &Connection, keywords: &Keywords, scope: Option<&Scope>, limit
         let owner = match owners.entry(content) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(unknown) => {
-                let copies =
-                    documents::select(db, "d.content = ? AND ready ORDER BY d.id", [content])?.into_iter();
+                let copies = documents::select(
+                    db,
+                    "d.content = ? AND ready AND shelf != ? ORDER BY d.id",
+                    (content, Shelf::Replaced.key()),
+                )?
+                .into_iter();
                 unknown.insert(match scope {
                     Some(scope) => {
                         copies.filter(|copy| scope.holds(copy)).min_by_key(|copy| !copy.attachment)

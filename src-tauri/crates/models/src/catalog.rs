@@ -21,6 +21,9 @@ const DEEPSEEK_WINDOW: u32 = 1 << 20;
 const OLLAMA_WINDOW: u32 = 4096;
 /// For a server that does not say. It refuses a longer prompt, and the caller then sends less.
 const ASSUMED_WINDOW: u32 = 65_536;
+/// Parts of the ids of models that a server lists beside its chat models.
+const NOT_FOR_CHAT: &str =
+    "embed rerank bge- whisper tts transcribe audio realtime image dall-e sora moderation davinci babbage";
 const LIST_TIMEOUT: Duration = Duration::from_secs(10);
 const LIST_LIFETIME: Duration = Duration::from_secs(60);
 
@@ -166,8 +169,6 @@ impl Models {
 }
 
 fn first_for_chat(models: &[Model]) -> Option<String> {
-    let chats = |model: &&Model| {
-        !["embed", "rerank", "whisper", "tts"].iter().any(|kind| model.id.to_lowercase().contains(kind))
-    };
+    let chats = |model: &&Model| !NOT_FOR_CHAT.split(' ').any(|kind| model.id.to_lowercase().contains(kind));
     models.iter().find(chats).or(models.first()).map(|model| model.id.clone())
 }

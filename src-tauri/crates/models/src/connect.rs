@@ -4,6 +4,7 @@ use baleen_store::settings::{BaseUrl, ProviderSettings, WireFormat};
 use baleen_store::{Code, Fault, Result, Secret};
 use reqwest::StatusCode;
 use serde_json::json;
+use url::Host;
 
 use crate::providers::{DEEPSEEK, Key, Provider, secret_name};
 use crate::{Model, Models, ProviderView};
@@ -147,14 +148,18 @@ fn tidy(address: &str) -> Result<BaseUrl> {
         .trim_end_matches('/')
         .trim_end_matches("/chat/completions")
         .trim_end_matches("/models");
-    let host = address.split('/').next().unwrap_or_default();
-    let nearby = host.contains(':') && !host.ends_with(":443")
-        || host == "localhost"
-        || host.parse::<std::net::IpAddr>().is_ok();
-    let scheme = match (address.contains("://"), nearby) {
-        (true, _) => "",
-        (false, true) => "http://",
-        (false, false) => "https://",
+    if address.contains("://") {
+        return address.to_owned().try_into();
+    }
+    // The key goes out at once, so only a nearby host is assumed to have no TLS.
+    let plain = BaseUrl::try_from(format!("http://{address}"))?;
+    let nearby = match plain.host() {
+        Some(Host::Domain(name)) => !name.contains('.') || name.ends_with(".local"),
+        Some(Host::Ipv4(address)) => {
+            address.is_loopback() || address.is_private() || address.is_unspecified()
+        }
+        Some(Host::Ipv6(address)) => address.is_loopback() || address.is_unique_local(),
+        None => false,
     };
-    format!("{scheme}{address}").try_into()
+    if nearby { Ok(plain) } else { format!("https://{address}").try_into() }
 }

@@ -13,6 +13,10 @@ use crate::providers::Provider;
 const OVERFLOW_PHRASES: &[&str] =
     &["context length", "context_length", "context size", "context window", "prompt is too long"];
 
+/// OpenAI and Anthropic report an empty balance under other statuses.
+const BALANCE_PHRASES: &[&str] =
+    &["exceeded your current quota", "credit balance is too low", "insufficient balance"];
+
 pub(crate) struct Failure {
     pub fault: Fault,
     pub retryable: bool,
@@ -65,8 +69,9 @@ pub(crate) fn explanation(body: &[u8]) -> String {
 
 impl Provider {
     pub(crate) fn refused(&self, status: StatusCode, words: &str) -> Fault {
-        let overflow = OVERFLOW_PHRASES.iter().any(|phrase| words.to_lowercase().contains(phrase));
-        let (code, cause, remedy) = match status.as_u16() {
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.to_lowercase().contains(phrase));
+        let overflow = says(OVERFLOW_PHRASES);
+        let (code, cause, remedy) = match if says(BALANCE_PHRASES) { 402 } else { status.as_u16() } {
             401 => (Code::ProviderKey, "did not accept the API key", "Check the key in Settings."),
             402 => {
                 (Code::ProviderBalance, "says the account's balance is used up", "Top it up, then try again.")

@@ -1,6 +1,6 @@
 //! Which providers there are, and which of them a model's id names.
 
-use baleen_store::settings::{BaseUrl, ProviderSettings};
+use baleen_store::settings::{BaseUrl, Overrides, ProviderSettings};
 use baleen_store::{Code, Fault, Result, Secret};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -121,6 +121,23 @@ impl Models {
             )
             .detail(model)
         })
+    }
+
+    /// The first variable in another process's environment that names a provider or key not in use here.
+    pub async fn first_difference(&self, theirs: &Overrides) -> Result<Option<&'static str>> {
+        let (own, wanted) = (self.0.settings.get(), theirs.settings()?);
+        if theirs.fixes("deepseek_base_url") && wanted.deepseek_base_url != own.deepseek_base_url {
+            return Ok(Some("DEEPSEEK_BASE_URL"));
+        }
+        if wanted.environment_providers.iter().any(|provider| !own.environment_providers.contains(provider)) {
+            return Ok(Some("BALEEN_PROVIDERS"));
+        }
+        let differs = match (wanted.deepseek_api_key, &own.deepseek_api_key) {
+            (None, _) => false,
+            (Some(wanted), Some(own)) => wanted != *own,
+            (wanted, None) => wanted != self.0.secrets.get(&secret_name(DEEPSEEK)).await?,
+        };
+        Ok(differs.then_some("DEEPSEEK_API_KEY"))
     }
 
     /// Fails unless a connected provider would be asked for `model`.

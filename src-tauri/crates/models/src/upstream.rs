@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 
 use baleen_store::settings::is_loopback;
-use baleen_store::{Fault, Result};
+use baleen_store::{Code, Fault, Result};
 use bytes::{Bytes, BytesMut};
 use reqwest::header::{CONTENT_TYPE, HeaderMap, RETRY_AFTER};
 use reqwest::{Client, ClientBuilder, Response, StatusCode, redirect};
@@ -96,7 +96,7 @@ impl Models {
         let body = if readable { body.into() } else { Forwarded::error_body(&fault, status) };
         Err(Failure {
             retryable: matches!(status.as_u16(), 408 | 429 | 500 | 502..=504)
-                && fault.code != baleen_store::Code::ContextOverflow,
+                && !matches!(fault.code, Code::ContextOverflow | Code::ProviderBalance),
             retry_after: headers
                 .get(RETRY_AFTER)
                 .and_then(|wait| wait.to_str().ok()?.parse().ok())

@@ -3,7 +3,7 @@ use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
 
-use baleen_store::{Db, Fault, Page, Paging, Result, Tx, new_id};
+use baleen_store::{Code, Db, Fault, Page, Paging, Result, Tx, new_id};
 use futures_util::future::BoxFuture;
 use futures_util::{FutureExt, Stream};
 use parking_lot::Mutex;
@@ -171,8 +171,9 @@ impl Runs {
                     break;
                 }
                 runs.launch(&id, false);
-                // An error means that this watcher fell behind; the log has what it missed.
-                while let Ok(entry) = news.recv().await {
+                let suspended = || Fault::new(Code::Storage, "The run was suspended because the database closed. Try again.");
+                // An error from the channel means that this watcher fell behind; the log has what it missed.
+                while let Ok(entry) = runs.0.stopping.run_until_cancelled(news.recv()).await.ok_or_else(suspended)? {
                     if entry.run != id {
                         continue;
                     }

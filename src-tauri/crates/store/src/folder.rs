@@ -71,7 +71,12 @@ fn make_private(path: &Path) -> io::Result<()> {
     #[cfg(unix)]
     {
         use std::os::unix::fs::PermissionsExt;
-        if fs::metadata(path)?.permissions().mode() & 0o077 != 0 {
+        const STICKY: u32 = 0o1000;
+        let mode = fs::metadata(path)?.permissions().mode();
+        if mode & STICKY != 0 {
+            return Err(io::Error::other("all users share it, so name a folder of Baleen's own"));
+        }
+        if mode & 0o077 != 0 {
             fs::set_permissions(path, fs::Permissions::from_mode(0o700))?;
         }
     }

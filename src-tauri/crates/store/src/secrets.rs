@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use crate::settings::SecretStorage;
 use crate::{Code, Fault, Folder, Result, blocking, new_id};
 
-const FILE: &str = "secrets.json";
 const SERVICE: &str = "Baleen";
 
 /// A key or token. It cannot be serialised or printed by accident.
@@ -69,8 +68,10 @@ struct Shared {
 }
 
 impl Secrets {
+    pub const FILE: &str = "secrets.json";
+
     pub fn open(folder: &Folder, storage: SecretStorage) -> Result<Self> {
-        let places = Mutex::new(folder.read_json(FILE)?);
+        let places = Mutex::new(folder.read_json(Self::FILE)?);
         Ok(Self(Arc::new(Shared { folder: folder.clone(), storage, places, unlocked: Mutex::default() })))
     }
 
@@ -148,7 +149,7 @@ impl Shared {
             Some(place) => next.insert(name, place),
             None => next.remove(&name),
         };
-        self.folder.write(FILE, &serde_json::to_vec_pretty(&next)?)?;
+        self.folder.write(Secrets::FILE, &serde_json::to_vec_pretty(&next)?)?;
         *places = next;
         Ok(old)
     }

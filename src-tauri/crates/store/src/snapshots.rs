@@ -12,6 +12,8 @@ use ts_rs::TS;
 use crate::db::{self, sibling};
 use crate::{Db, Fault, Folder, Result, Schema, folder, now};
 
+const REPLACED: &str = "replaced";
+const KEPT: &str = "kept";
 const DAY_MS: i64 = 24 * 60 * 60 * 1000;
 /// Up to this size a copy is quick enough to refresh often.
 const SMALL_DATABASE_BYTES: u64 = 64 << 20;
@@ -115,9 +117,18 @@ impl Snapshots {
         Ok(copy)
     }
 
+    /// Whether a restore has set a database aside, which may need files that the present one does not.
+    pub fn has_replaced(&self) -> bool {
+        fs::read_dir(self.folder.join(REPLACED)).is_ok_and(|mut entries| entries.next().is_some())
+    }
+
     /// Moves the closed database into a folder under `replaced/`, and puts `prepared` in its place.
     pub fn install(&self, prepared: NamedTempFile) -> Result<()> {
-        let aside = self.folder.join("replaced").join(stamp());
+        // The newest snapshot may hold more than the one being restored, so it leaves the rotation.
+        if let Some(newest) = self.list()?.first().filter(|newest| !newest.name.starts_with(KEPT)) {
+            fs::rename(self.dir.join(&newest.name), self.dir.join(format!("{KEPT}-{}", newest.name)))?;
+        }
+        let aside = self.folder.join(REPLACED).join(stamp());
         fs::create_dir_all(&aside)?;
         let path = self.folder.database();
         for suffix in ["", "-wal", "-shm"] {

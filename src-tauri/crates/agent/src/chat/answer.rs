@@ -65,6 +65,13 @@ struct Limits {
     tools: bool,
 }
 
+impl Limits {
+    /// The window, less room for the answer.
+    fn input(self) -> usize {
+        self.window - (self.window / 4).min(MAX_OUTPUT_RESERVE)
+    }
+}
+
 impl Driver for Chat {
     fn drive<'a>(&'a self, run: &'a Run) -> BoxFuture<'a, Result<()>> {
         Box::pin(self.answer(run))
@@ -84,20 +91,24 @@ impl Chat {
         let mut tries = 0;
         loop {
             tries += 1;
-            let (messages, gate) = self.prepare(run, tries, &setting, limits).await?;
-            let sent: usize = messages.iter().map(ChatMessage::estimated_tokens).sum();
-            let Err(fault) =
-                Agent { models: &self.models, model: &orders.model, gate: &gate }.run(run, messages).await
-            else {
-                return Ok(());
+            let (mut messages, gate) = self.prepare(run, tries, &setting, limits).await?;
+            let agent = Agent {
+                models: &self.models,
+                model: &orders.model,
+                gate: &gate,
+                input_limit: limits.input(),
             };
+            let Err(fault) = agent.run(run, &mut messages).await else { return Ok(()) };
+            let sent: usize = messages.iter().map(ChatMessage::estimated_tokens).sum();
+            let tools_untried =
+                !gate.specs().is_empty() && matches!(messages.last(), Some(ChatMessage::User { .. }));
             let refused = matches!(fault.code, Code::ProviderRefused | Code::ProviderFailed);
             let about_tools =
                 refused && fault.detail.as_ref().is_some_and(|words| words.to_lowercase().contains("tool"));
             match fault.code {
                 _ if tries == MAX_TRIES => return Err(fault),
                 Code::ContextOverflow => limits.window = limits.window.min(sent) * 2 / 3,
-                _ if about_tools && !gate.specs().is_empty() => limits.tools = false,
+                _ if about_tools && tools_untried => limits.tools = false,
                 _ => return Err(fault),
             }
         }
@@ -139,17 +150,28 @@ impl Chat {
         let fixed = system.estimated_tokens()
             + estimate_tokens(setting.question.text.len())
             + prompt::OVERHEAD_TOKENS;
-        let room = limits.window.saturating_sub((limits.window / 4).min(MAX_OUTPUT_RESERVE) + fixed);
+        let room = limits.input().saturating_sub(fixed);
 
         let turn = setting.clone();
         let mut history = self.db.read(move |db| History::load(db, &turn)).await?;
         let left = room - history.fit(if has_files { room * 2 / 3 } else { room });
         let mut shown = history.excerpts();
+        // Half of the room, but one passage if there is any way.
+        let for_files = left.min((room / 2).max(estimate_tokens(2 * passages::MAX_BYTES)));
         let chosen = match has_files {
-            true => self.choose_context(run, tries, setting, shown.clone(), left.min(room / 2)).await?,
+            true => self.choose_context(run, tries, setting, shown.clone(), for_files).await?,
             false => Vec::new(),
         };
         shown.extend(chosen.iter().cloned());
+        // Neither may pass unnoticed: some servers cut a long prompt short without a word.
+        let attached: Vec<_> =
+            setting.documents.iter().filter(|document| setting.is_new_attachment(document)).collect();
+        let unseen = |document: &&Document| shown.iter().all(|excerpt| excerpt.document != document.id);
+        let question_too_long = limits.window < ROOMY_WINDOW && fixed > limits.window * 3 / 2;
+        if question_too_long || !attached.is_empty() && attached.iter().all(unseen) {
+            let message = "The question and its files are more than this model can take. Shorten it, or choose a larger model.";
+            return Err(Fault::new(Code::ContextOverflow, message));
+        }
 
         let whole = |document: &Document| shown.iter().any(|excerpt| excerpt.is_all_of(document));
         let mut gate = Gate::default();

@@ -12,8 +12,6 @@ use super::answer::Setting;
 const MAX_WHOLE_TOKENS: usize = 128_000;
 const MAX_HITS: usize = 12;
 const OPENING_PASSAGES: u32 = 3;
-/// The library was not chosen for this chat, so its passages leave the device only on a fair match.
-const LIBRARY_MIN_COVERAGE: f64 = 0.3;
 const MARKER_TOKENS: usize = 12;
 const FENCE_TOKENS: usize = 40;
 
@@ -57,9 +55,11 @@ pub(super) fn choose(
         }
     };
     let keywords = Keywords::parse(&setting.question.text);
+    // The library was not chosen for this chat, so its passages leave the device only on a fair match.
+    let fair_match = keywords.term_count().div_ceil(5).min(3);
     for hit in search::search(db, &keywords, Some(&setting.scope), MAX_HITS)? {
         let chosen_by_user = in_project || setting.scope.attached.contains(&hit.document);
-        if chosen_by_user || keywords.coverage(&hit.text) >= LIBRARY_MIN_COVERAGE {
+        if chosen_by_user || keywords.held_by(&hit.text) >= fair_match {
             offer(&hit.document, hit.passage, &hit.text);
         }
     }

@@ -106,3 +106,21 @@ async fn highlighted(home: &Home, citation: &Value) -> String {
     }
     text
 }
+
+#[tokio::test]
+async fn a_citation_still_opens_after_its_file_has_changed() {
+    let home = Home::new().await;
+    home.run(&["add", &home.file("plan.txt", "The launch is in March.")]).await;
+    home.provider.script([Reply::cite("launch is in March")]);
+    let answer = home.run(&["ask", "When is the launch?", "--json"]).await.json();
+    home.run(&["add", &home.file("plan.txt", "The launch is in June.")]).await;
+    assert_eq!(highlighted(&home, &answer["citations"][0]).await, "launch is in March");
+    assert_eq!(
+        each(&home.call("documents.search", json!({"query": "launch"})).await["hits"], "text"),
+        ["The launch is in June."]
+    );
+
+    let id = home.call("conversations.list", json!({})).await["items"][0]["id"].take();
+    home.call("conversations.delete", json!({"id": id})).await;
+    assert!(!home.stores("March") && !home.stores("march"));
+}

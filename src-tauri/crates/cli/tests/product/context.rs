@@ -103,3 +103,34 @@ async fn a_deleted_file_is_no_longer_sent() {
     );
     assert!(!home.provider.request(2).await.body.contains("painted green"));
 }
+
+#[tokio::test]
+async fn tool_results_never_outgrow_a_small_window() {
+    let home = Home::compatible(Config::compatible(&["small"]).context_window(4096)).await;
+    let read =
+        |passage| Reply::tool("read_file_chunk", json!({"file": "F1", "passage": passage}).to_string());
+    home.provider.script((10..22).map(read));
+    assert!(home.run(&["ask", "Read on", "--file", &home.file("log.txt", long_file())]).await.ok);
+    let last = home.provider.request(12).await;
+    assert!(last.body.len() < 4096 * 3, "{}", last.body.len());
+    assert_has(last.body, "[^F1-21]");
+}
+
+#[tokio::test]
+async fn what_cannot_fit_is_refused_and_not_dropped() {
+    let home = Home::compatible(Config::compatible(&["small"]).context_window(4096)).await;
+    assert_has(
+        home.run(&["ask", &filler(110), "--file", &home.file("a.txt", FACT)]).await.failure(),
+        "more than this model can take",
+    );
+    assert_has(home.run(&["ask", &filler(300)]).await.failure(), "more than this model can take");
+    assert!(home.provider.requests().is_empty());
+}
+
+#[tokio::test]
+async fn a_wordy_question_still_finds_the_library() {
+    let home = Home::new().await;
+    home.run(&["add", &home.file("规定.txt", "发票报销须在三十天内提交。")]).await;
+    home.run(&["ask", "我上周出差回来了，请问发票报销最晚要什么时候交给财务？"]).await;
+    assert_has(home.provider.request(0).await.body, "三十天");
+}

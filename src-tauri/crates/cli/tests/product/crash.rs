@@ -165,3 +165,29 @@ async fn damage_is_found_after_a_crash_and_when_a_query_meets_it() {
         assert_eq!(server.call("documents.list", json!({})).await["items"], json!([]));
     }
 }
+
+#[cfg(unix)]
+#[tokio::test]
+async fn a_restore_ends_waiting_commands_and_can_itself_be_undone() {
+    let home = Home::new().await;
+    assert!(home.run(&["ask", "Early"]).await.ok);
+    let server = home.serve().await;
+    server.ask(json!({"text": "Late"})).await;
+    server.terminate().await;
+
+    let server = home.serve().await;
+    home.provider.script([Reply::text("one two").stall_after(1)]);
+    let asking = home.command(&["ask", "Waiting"]).spawn().unwrap();
+    home.provider.request(2).await;
+    server.call("storage.restore", json!({"empty": true})).await;
+    assert!(!finish(asking).await.ok);
+    server.terminate().await;
+
+    let snapshots = home.call("storage.snapshots", json!({})).await["items"].take();
+    let kept = each(&snapshots, "name").into_iter().find(|name| name.starts_with("kept-")).unwrap();
+    home.call("storage.restore", json!({"snapshot": kept})).await;
+    assert!(
+        each(&home.call("conversations.list", json!({})).await["items"], "title")
+            .ends_with(&["Late", "Early"])
+    );
+}

@@ -41,9 +41,10 @@ async fn a_folder_goes_in_once_and_a_changed_file_replaces_its_old_text() {
     home.file("docs/a.md", "albatross");
     home.file("docs/deep/B.PDF", pdf::text(&["barnacle"]));
     home.file("docs/.git/c.txt", "cormorant");
+    home.file("docs/unfilled.py", "");
     home.file("docs/photo.png", [0x89, b'P', b'N', b'G', 0]);
     let ran = home.run(&["add", "docs", "--project", "Sea"]).await;
-    assert_eq!(ran.out, "Added 2 files to Sea.\n");
+    assert_eq!((ran.ok, &*ran.out), (true, "Added 2 files to Sea.\n"));
     assert_has(ran.err, "photo.png");
 
     let before = home.call("documents.list", json!({"project": "sea"})).await;

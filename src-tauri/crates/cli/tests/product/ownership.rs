@@ -86,3 +86,21 @@ async fn ctrl_c_stops_the_answer_and_sigterm_only_suspends_it() {
     server.terminate().await;
     assert_eq!(home.serve().await.answer(&turn).await["state"], "done");
 }
+
+#[tokio::test]
+async fn a_question_never_goes_out_on_another_processes_key() {
+    let home = Home::new().await;
+    let with_other_key =
+        || home.command(&["ask", "Second"]).env("DEEPSEEK_API_KEY", "sk-other").spawn().unwrap();
+    home.provider.script([Reply::text("one two").hold_after(1)]);
+    let first = home.command(&["ask", "First"]).spawn().unwrap();
+    home.provider.request(0).await;
+    let second = with_other_key();
+    assert!(home.run(&["search", "x"]).await.ok);
+    home.provider.release();
+    assert!(finish(first).await.ok);
+    assert_has(finish(second).await.failure(), "did not accept the API key");
+
+    let _server = home.serve().await;
+    assert_has(finish(with_other_key()).await.failure(), "not with this DEEPSEEK_API_KEY");
+}

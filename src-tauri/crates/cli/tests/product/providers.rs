@@ -65,3 +65,21 @@ async fn a_proxy_is_not_used_for_loopback() {
     let (dead, _held) = dead_address();
     assert!(Home::new().await.env("HTTP_PROXY", &dead).env("ALL_PROXY", &dead).run(&["ask", "Hi"]).await.ok);
 }
+
+#[tokio::test]
+async fn the_file_of_keys_cannot_become_a_document() {
+    let home = Home::without_key().await;
+    home.call("providers.connect", json!({"api_key": API_KEY})).await;
+    assert_has(home.run(&["add", "data/secrets.json"]).await.failure(), "holds Baleen's keys");
+    home.run(&["add", "data", "."]).await;
+    assert_eq!(home.call("documents.search", json!({"query": API_KEY})).await["hits"], json!([]));
+}
+
+#[tokio::test]
+async fn an_empty_balance_is_named_whatever_its_status() {
+    let home = Home::compatible(Config::compatible(&["dall-e-3", "small"])).await;
+    let body = r#"{"error":{"message":"You exceeded your current quota.","code":"insufficient_quota"}}"#;
+    home.provider.script([baleen_testkit::Reply::raw_error(429, body)]);
+    assert_has(home.run(&["ask", "Hi"]).await.failure(), "balance is used up");
+    assert_eq!(home.provider.request(0).await.json()["model"], "small");
+}

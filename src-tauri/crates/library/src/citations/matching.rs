@@ -7,20 +7,27 @@ use baleen_store::keywords::is_unspaced;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+const RAISED_DIGITS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
 /// The bytes of `source` that hold `quote`.
 pub fn find_quote(source: &str, quote: &str) -> Option<Range<usize>> {
-    let quote = Normalised::of(quote).text;
-    // Models end a quote with a full stop or an ellipsis wherever they cut it.
-    let quote =
-        quote.trim_end_matches(['.', ',', ';', ':', '\'']).trim_start_matches("...").trim_start_matches('\'');
-    if !quote.chars().any(char::is_alphanumeric) {
-        return None;
-    }
-    let Normalised { text, origins } = Normalised::of(source);
-    let starts = text.char_indices().map(|(at, _)| at).filter(|&at| text[at..].starts_with(quote));
-    starts
-        .map(|at| origins[at].start..origins[at + quote.len() - 1].end)
-        .find(|found| stands_whole(source, found))
+    // A hyphen that ends a line may belong to its word, or only break it.
+    [false, true].into_iter().find_map(|mend_broken_words| {
+        let quote = Normalised::of(quote, mend_broken_words).text;
+        // Models end a quote with a full stop or an ellipsis wherever they cut it.
+        let quote = quote
+            .trim_end_matches(['.', ',', ';', ':', '\''])
+            .trim_start_matches("...")
+            .trim_start_matches('\'');
+        if !quote.chars().any(char::is_alphanumeric) {
+            return None;
+        }
+        let Normalised { text, origins } = Normalised::of(source, mend_broken_words);
+        let starts = text.char_indices().map(|(at, _)| at).filter(|&at| text[at..].starts_with(quote));
+        starts
+            .map(|at| origins[at].start..origins[at + quote.len() - 1].end)
+            .find(|found| stands_whole(source, found))
+    })
 }
 
 struct Normalised {
@@ -30,44 +37,49 @@ struct Normalised {
 }
 
 impl Normalised {
-    fn of(original: &str) -> Self {
-        let mut chars = Vec::<(char, Range<usize>)>::new();
-        for (at, c) in original.char_indices() {
-            // "10²" is "10^2", not "102".
-            let raised = "⁰¹²³⁴⁵⁶⁷⁸⁹".contains(c) && original[..at].ends_with(|c: char| c.is_ascii_digit());
-            let plain = raised
-                .then_some('^')
-                .into_iter()
-                .chain(c.nfkd().flat_map(char::to_lowercase).filter_map(plain));
-            chars.extend(plain.map(|plain| (plain, at..at + c.len_utf8())));
-        }
+    fn of(original: &str, mend_broken_words: bool) -> Self {
         let mut normalised = Self { text: String::new(), origins: Vec::new() };
-        for (at, (c, origin)) in chars.iter().enumerate() {
-            let between = |kind: fn(char) -> bool| {
-                normalised.text.ends_with(kind)
-                    && chars[at + 1..].iter().find(|(c, _)| *c != ' ').is_some_and(|(c, _)| kind(*c))
-            };
-            let kept = match c {
-                // "1 2" is not "12", and "2*3" is not "23".
-                ' ' | '*' => between(char::is_numeric),
-                '-' => !between(char::is_alphabetic),
-                _ => true,
-            };
-            if kept {
-                normalised.text.push(*c);
-                normalised.origins.resize(normalised.text.len(), origin.clone());
+        // A space or asterisk counts only where it parts two words or two numbers.
+        let (mut gap, mut skip_to) = (None, 0);
+        for (at, c) in original.char_indices() {
+            let (before, origin) = (&original[..at], at..at + c.len_utf8());
+            let after = &original[origin.end..];
+            if mend_broken_words && c == '-' && before.ends_with(is_letter) && after.starts_with('\n') {
+                skip_to = original.len() - after.trim_start().len();
+            }
+            if at < skip_to {
+                continue;
+            }
+            // "10²" is "10^2", not "102".
+            let caret =
+                (RAISED_DIGITS.contains(c) && before.ends_with(|c: char| c.is_ascii_digit())).then_some('^');
+            for c in caret.into_iter().chain(c.nfkd().flat_map(char::to_lowercase).filter_map(plain)) {
+                if matches!(c, ' ' | '*') {
+                    gap = gap.max(Some(c));
+                    continue;
+                }
+                let parts = |kind: fn(char) -> bool| normalised.text.ends_with(kind) && kind(c);
+                match gap.take() {
+                    Some(gap) if parts(|c| c.is_ascii_digit()) => normalised.push(gap, &origin),
+                    Some(_) if parts(is_letter) => normalised.push(' ', &origin),
+                    _ => {}
+                }
+                normalised.push(c, &origin);
             }
         }
         normalised
+    }
+
+    fn push(&mut self, c: char, origin: &Range<usize>) {
+        self.text.push(c);
+        self.origins.resize(self.text.len(), origin.clone());
     }
 }
 
 fn plain(c: char) -> Option<char> {
     match c {
         '\u{AD}' | '\u{200B}'..='\u{200F}' | '\u{2060}' | '\u{FEFF}' | '`' | '\\' => None,
-        '"' | '‘' | '’' | '‚' | '“' | '”' | '„' | '«' | '»' | '「' | '」' | '『' | '』' => {
-            Some('\'')
-        }
+        _ if "\"‘’‚“”„«»「」『』".contains(c) => Some('\''),
         '\u{2010}'..='\u{2015}' | '−' => Some('-'),
         '。' => Some('.'),
         '、' => Some(','),
@@ -76,26 +88,47 @@ fn plain(c: char) -> Option<char> {
     }
 }
 
-/// Whether the match begins and ends with whole words and numbers: "legal" is not in "illegal", nor "5" in "5.37" or "-5".
+/// Whether the match begins and ends with whole words and numbers: "legal" is not in "illegal",
+/// nor "5" in "5.37" or "-5".
 fn stands_whole(source: &str, found: &Range<usize>) -> bool {
     let matched = &source[found.clone()];
-    let mut before = source[..found.start].chars().rev();
-    let signed = matched.starts_with(|c: char| c.is_ascii_digit())
-        && matches!(before.clone().next(), Some('-' | '−'))
-        && !before.clone().nth(1).is_some_and(char::is_alphanumeric);
-    !signed
-        && !continues(matched.chars().next(), &mut before)
-        && !continues(matched.chars().last(), &mut source[found.end..].chars())
+    let before: Vec<_> = source[..found.start].chars().rev().take(2).collect();
+    let after: Vec<_> = source[found.end..].chars().take(2).collect();
+    let lost_its_start = matched.starts_with(|c: char| c.is_ascii_digit())
+        && matches!(before.first(), Some('-' | '−' | '–' | '.'))
+        && !before.get(1).is_some_and(|c| c.is_alphanumeric());
+    !lost_its_start
+        && !continues(matched.chars().next(), &before)
+        && !continues(matched.chars().next_back(), &after)
+        && !parts_thousands(source, found.start.saturating_sub(before.first().map_or(0, |c| c.len_utf8())))
+        && !parts_thousands(source, found.end)
 }
 
 /// Whether the characters going outward from `edge` belong to the same word or number.
-fn continues(edge: Option<char>, outward: &mut impl Iterator<Item = char>) -> bool {
-    let letter = |c: char| (c.is_alphabetic() || is_combining_mark(c)) && !is_unspaced(c);
-    let digit = |c: char| c.is_ascii_digit() || ('０'..='９').contains(&c);
-    match (edge, outward.next()) {
-        (Some(edge), Some('.' | ',')) => digit(edge) && outward.next().is_some_and(digit),
-        (Some('n' | 'N'), Some('\'' | '’')) => matches!(outward.next(), Some('t' | 'T')),
-        (Some(edge), Some(next)) => letter(edge) && letter(next) || digit(edge) && digit(next),
-        _ => false,
+fn continues(edge: Option<char>, outward: &[char]) -> bool {
+    let Some(edge) = edge else { return false };
+    match *outward {
+        ['.' | ',' | '/' | '^' | ':', next] => edge.is_ascii_digit() && next.is_ascii_digit(),
+        ['-' | '\u{2010}' | '\u{2011}', next] => is_letter(edge) && is_letter(next),
+        ['\'' | '’', 't' | 'T'] => matches!(edge, 'n' | 'N'),
+        [next, ..] => is_letter(edge) && is_letter(next) || is_digit(edge) && is_digit(next),
+        [] => false,
     }
+}
+
+/// Whether a space at byte `at` stands inside a number such as 1 250 000.
+fn parts_thousands(source: &str, at: usize) -> bool {
+    let Some(after) = source[at..].strip_prefix([' ', '\u{A0}', '\u{2009}', '\u{202F}']) else {
+        return false;
+    };
+    let digits_before = source[..at].bytes().rev().take_while(u8::is_ascii_digit).count();
+    (1..=3).contains(&digits_before) && after.bytes().take_while(u8::is_ascii_digit).count() == 3
+}
+
+fn is_letter(c: char) -> bool {
+    (c.is_alphabetic() || is_combining_mark(c)) && !is_unspaced(c)
+}
+
+fn is_digit(c: char) -> bool {
+    c.is_numeric() || "零一二两三四五六七八九十百千万亿".contains(c)
 }

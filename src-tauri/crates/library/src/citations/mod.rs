@@ -75,7 +75,7 @@ fn locate(db: &Connection, document: &Document, cited: u32, citation: &mut Citat
     // Models often quote well and miscount. The pin then opens the place where the words really are.
     let keywords = Keywords::parse(&citation.quote);
     let likeness =
-        |passages: &[Passage]| passages.first().map_or(0.0, |passage| keywords.coverage(&passage.text));
+        |passages: &[Passage]| passages.first().map_or(0, |passage| keywords.held_by(&passage.text));
     for (row, _) in keywords
         .rank(db, INDEX, passages::rows_of(document.content.unwrap_or_default()))?
         .into_iter()
@@ -86,7 +86,7 @@ fn locate(db: &Connection, document: &Document, cited: u32, citation: &mut Citat
             return Ok(());
         }
         let candidate = passages::read(db, document, number, 1)?;
-        if likeness(&candidate) > likeness(&nearest).max(0.5) {
+        if likeness(&candidate) > likeness(&nearest).max(keywords.term_count() / 2) {
             nearest = candidate;
         }
     }

@@ -2,7 +2,7 @@ use serde_json::{Value, json};
 
 use crate::catalog::QUICK;
 use crate::providers::Provider;
-use crate::{ChatMessage, Reply, Request};
+use crate::{ChatMessage, Reply, Request, ToolCall};
 
 /// The same request always gives the same bytes, which the provider's prefix cache depends on.
 pub(super) fn body(provider: &Provider, model: &str, request: &Request) -> Value {
@@ -36,9 +36,13 @@ fn assistant(provider: &Provider, model: &str, reply: &Reply, with_tools: bool) 
         message["reasoning_content"] = json!(reply.reasoning);
     }
     if !reply.calls.is_empty() {
-        message["tool_calls"] = (reply.calls.iter())
-            .map(|call| json!({"id": call.id, "type": "function", "function": {"name": call.name, "arguments": call.arguments}}))
-            .collect();
+        message["tool_calls"] = reply.calls.iter().map(tool_call).collect();
     }
     message
+}
+
+fn tool_call(ToolCall { id, name, arguments }: &ToolCall) -> Value {
+    // Local servers parse old calls again, and would refuse the request that explains the mistake.
+    let parses = serde_json::from_str(arguments).is_ok_and(|json: Value| json.is_object());
+    json!({"id": id, "type": "function", "function": {"name": name, "arguments": if parses { arguments } else { "{}" }}})
 }

@@ -2,6 +2,7 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use baleen_runs::Entry;
+use baleen_store::settings::Overrides;
 use baleen_store::{Code, Fault, Folder, Result};
 use futures_util::Stream;
 use parking_lot::Mutex;
@@ -12,7 +13,7 @@ use tokio::time::{sleep, timeout};
 
 use super::owner::{PATIENCE, unresponsive};
 use super::wire::{Reply, Request, Wire};
-use crate::{Notice, VERSION, Via};
+use crate::{Host, Notice, VERSION, Via};
 
 const MAX_OWNER_DEATHS: u32 = 3;
 const LONGEST_POLL: Duration = Duration::from_millis(100);
@@ -46,6 +47,31 @@ impl Client {
             };
             self.idle.lock().push(wire);
             return outcome;
+        }
+    }
+
+    /// Makes sure that a question will go to the provider, and on the key, that `overrides` name.
+    /// Another command's background owner is waited out.
+    pub async fn insist_on(&self, overrides: Overrides) -> Result<()> {
+        let request = Request::Compare(overrides);
+        loop {
+            let mut wire = self.send(&request).await?;
+            match wire.receive().await {
+                Some(Reply::End) => {
+                    self.idle.lock().push(wire);
+                    return Ok(());
+                }
+                Some(Reply::Leaving | Reply::Differs { host: Host::Background, .. }) => drop(wire),
+                Some(Reply::Differs { variable, .. }) => {
+                    let message = format!(
+                        "Baleen is running already, and not with this {variable}. Unset it, or quit that one."
+                    );
+                    return Err(Fault::new(Code::Conflict, message));
+                }
+                Some(Reply::Fault(fault)) => return Err(fault),
+                _ => return Err(owner_died()),
+            }
+            sleep(LONGEST_POLL).await;
         }
     }
 

@@ -32,6 +32,13 @@ async fn converse(runtime: &Runtime, wire: &mut Wire) -> io::Result<()> {
                 Err(fault) => wire.send(&Reply::Fault(fault)).await?,
             },
             Request::Listen => relay(runtime, wire, runtime.notices().map(Reply::Notice)).await?,
+            Request::Compare(theirs) => {
+                let differs =
+                    |variable: &str| Reply::Differs { variable: variable.into(), host: runtime.host };
+                let difference = runtime.models.first_difference(&theirs).await;
+                wire.send(&difference.map_or_else(Reply::Fault, |found| found.map_or(Reply::End, differs)))
+                    .await?;
+            }
             Request::HandOver if runtime.host == Host::Background => runtime.stopping.cancel(),
             Request::HandOver | Request::Goodbye => break,
         }

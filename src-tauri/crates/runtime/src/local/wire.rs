@@ -3,6 +3,7 @@
 use std::io;
 
 use baleen_runs::Entry;
+use baleen_store::settings::Overrides;
 use baleen_store::{Fault, Folder, Result};
 use interprocess::local_socket::tokio::prelude::*;
 use interprocess::local_socket::tokio::{Listener, Stream};
@@ -38,6 +39,8 @@ pub(super) enum Request {
         from: u32,
     },
     Listen,
+    /// Answered with `End` if the owner uses the providers and keys that these name, or else `Differs`.
+    Compare(Overrides),
     HandOver,
     /// Answered by closing; for a background owner's last client, once the folder is free.
     Goodbye,
@@ -50,6 +53,10 @@ pub(super) enum Reply {
     Entry(Entry),
     Notice(Notice),
     End,
+    Differs {
+        variable: String,
+        host: Host,
+    },
     /// The owner is leaving and has not begun any unanswered call, so it is safe to send again.
     Leaving,
 }

@@ -113,15 +113,19 @@ impl Keywords {
         found
     }
 
-    /// The share of the query's terms that `text` holds.
-    pub fn coverage(&self, text: &str) -> f64 {
+    pub fn term_count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// How many of the query's terms `text` holds.
+    pub fn held_by(&self, text: &str) -> usize {
         let mut held = vec![false; self.0.len()];
         for_each_term(text, |term, _, _| {
             for (wanted, held) in self.0.iter().zip(&mut held) {
                 *held |= if wanted.prefix { term.starts_with(&wanted.term) } else { term == wanted.term };
             }
         });
-        held.iter().filter(|&&held| held).count() as f64 / held.len().max(1) as f64
+        held.iter().filter(|&&held| held).count()
     }
 
     /// One line of `text` around the first match.

@@ -1,3 +1,4 @@
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::{Fault, Result, Settings, from_json};
@@ -26,7 +27,7 @@ const VARIABLES: &[(&str, &str, Spelling)] = &[
 ];
 
 /// Settings from the environment and flags. They outrank saved ones and are never written to disk.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Overrides(Map<String, Value>);
 
 impl Overrides {
@@ -53,6 +54,11 @@ impl Overrides {
 
     pub fn fixes(&self, key: &str) -> bool {
         self.0.contains_key(key)
+    }
+
+    /// These values over the defaults.
+    pub fn settings(&self) -> Result<Settings> {
+        from_json(Value::Object(self.0.clone()))
     }
 
     pub(super) fn values(&self) -> &Map<String, Value> {
