@@ -91,6 +91,7 @@ impl Runtime {
         let fault = tokio::select! {
             () = services.retired.cancelled() => return,
             Some(fault) = services.db.damage() => fault,
+            () = services.db.rest_when_idle() => return,
             () = upkeep, if self.host != Host::Background => return,
         };
         let _swapping = self.swapping.lock().await;

@@ -3,18 +3,20 @@ use std::fs;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 use parking_lot::{Mutex, RwLock};
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 use tempfile::NamedTempFile;
-use tokio::sync::watch;
+use tokio::sync::{Notify, watch};
 
 use crate::{
     Code, Fault, Feed, Folder, Query, Result, Schema, Snapshots, Topic, blocking, folder, migrations,
 };
 
 const PAGE_BYTES: u64 = 4096;
+const REST_AFTER: Duration = Duration::from_secs(5);
 const IDLE_READERS: usize = 4;
 
 /// The SQLite database: one writer, and readers that never wait for it.
@@ -27,6 +29,7 @@ struct Shared {
     connections: RwLock<Option<Connections>>,
     feed: Feed,
     damage: watch::Sender<Option<Fault>>,
+    activity: Notify,
 }
 
 struct Connections {
@@ -96,7 +99,13 @@ impl Db {
         }
         let connections =
             RwLock::new(Some(Connections { readers: Mutex::default(), writer: Mutex::new(writer) }));
-        Ok(Self(Arc::new(Shared { path, connections, feed, damage: watch::Sender::new(None) })))
+        Ok(Self(Arc::new(Shared {
+            path,
+            connections,
+            feed,
+            damage: watch::Sender::new(None),
+            activity: Notify::new(),
+        })))
     }
 
     /// Runs `query` on one consistent view of the data.
@@ -134,6 +143,21 @@ impl Db {
     pub fn damage(&self) -> impl Future<Output = Option<Fault>> + use<> {
         let mut damage = self.0.damage.subscribe();
         async move { damage.wait_for(Option::is_some).await.ok()?.clone() }
+    }
+
+    /// Gives cached pages back to the system each time that work has ceased. Never ends.
+    pub async fn rest_when_idle(&self) {
+        loop {
+            self.0.activity.notified().await;
+            while tokio::time::timeout(REST_AFTER, self.0.activity.notified()).await.is_ok() {}
+            if let Some(Connections { readers, writer }) =
+                self.0.connections.try_read().as_deref().and_then(Option::as_ref)
+            {
+                readers.lock().clear();
+                writer.try_lock().inspect(|writer| drop(writer.release_memory()));
+            }
+            trim_heap();
+        }
     }
 
     /// Waits for queries under way and lets go of the files. Later queries fail.
@@ -174,6 +198,7 @@ impl Db {
     ) -> Result<T> {
         let shared = self.0.clone();
         blocking(move || {
+            shared.activity.notify_one();
             let connections = shared.connections.read();
             let closed = || Fault::new(Code::Storage, "Baleen is closing its database. Try again.");
             work(&shared, connections.as_ref().ok_or_else(closed)?).inspect_err(|fault| {
@@ -183,6 +208,15 @@ impl Db {
             })
         })
         .await
+    }
+}
+
+/// glibc keeps freed memory for the life of the process unless it is asked.
+fn trim_heap() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "malloc_trim has no preconditions")]
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
 
