@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::app::{self, Profile};
 use crate::shell::{Run, cargo};
-use crate::system::{self, COMPILER, VIRTUAL_DISPLAY};
+use crate::system::{self, CHINESE_FONT, CHROMIUM, COMPILER, VIRTUAL_DISPLAY, WEBVIEW};
 use crate::{Part, Result, paths, python};
 
 pub const PARTS: &[Part] = &[("benches", benches), ("crashes", crashes)];
@@ -36,13 +36,13 @@ fn crashes(arguments: &[&str]) -> Result {
 
 /// Runs them all, so that one missed target does not hide the other figures.
 fn run_benches(names: &[String], arguments: &[&str]) -> Result {
-    system::ensure(&[VIRTUAL_DISPLAY])?;
-    app::build(Profile::Release)?;
+    system::ensure(&[COMPILER, WEBVIEW, VIRTUAL_DISPLAY, CHROMIUM, CHINESE_FONT])?;
+    app::compile(Profile::Release, "build -p baleen -p baleen-desktop -p baleen-testkit -p empty-window")?;
     let mut failed = Vec::new();
     for name in names {
         let mut bench = python::interpreter()?;
         bench.arg(format!("benches/{name}.py")).args(arguments);
-        bench.env("BALEEN_BIN_DIR", Profile::Release.folder()).env("CARGO_TARGET_DIR", paths::target());
+        bench.env("BALEEN_BIN_DIR", Profile::Release.folder()).env("PYTHONPATH", paths::root().join("tests"));
         if bench.run().is_err() {
             failed.push(name.as_str());
         }
