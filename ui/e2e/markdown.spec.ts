@@ -49,9 +49,10 @@ test("G2: no image is requested until it is asked for", async ({ app, page, prov
   });
   await once(images.listen(0, "127.0.0.1").unref(), "listening");
   const host = `127.0.0.1:${(images.address() as AddressInfo).port}`;
+  await page.goto("about:blank");
   await baleen.stop();
   await baleen.start({ FETCH_ALLOWED_HOSTS: host });
-  await page.reload();
+  await page.goto(baleen.link.href);
 
   const url = (name: string) => `http://${host}/${name}.png?q=canary`;
   const text = `![one](${url("a")})\n\n![two][b]\n\n<img src="${url("c")}">\n\n[b]: ${url("b")}\n\n`;

@@ -8,6 +8,7 @@ import { startNotices } from "./api/notices";
 import { watchDrops } from "./files/drops";
 import { Boundary } from "./kit/Boundary";
 import { report } from "./kit/toasts";
+import { firstFrame } from "./lib/firstFrame";
 import { App } from "./shell/App";
 import { restoreAppearance } from "./shell/appearance";
 import { prefetchWhenIdle } from "./shell/screens";
@@ -23,6 +24,7 @@ async function start() {
       </Boundary>,
     ),
   );
+  await firstFrame();
   startNotices();
   watchDrops().catch(report);
   prefetchWhenIdle();

@@ -41,7 +41,9 @@ export const test = base.extend<Fixtures>({
     page.on("console", (message) => {
       // Chromium logs each refused command, which is how faults travel.
       const isFault = message.location().url.includes("/api/");
-      if (message.type() === "error" && !isFault) problems.push(message.text());
+      // A test that stops the runtime may catch the page loading its idle chunks.
+      const isStopped = /ERR_CONNECTION_(REFUSED|RESET)/.test(message.text());
+      if (message.type() === "error" && !isFault && !isStopped) problems.push(message.text());
     });
     await page.addInitScript(() =>
       addEventListener("securitypolicyviolation", (event) =>

@@ -1,7 +1,7 @@
 import { createStore } from "../lib/store";
 import { type Failure, toFailure } from "./failure";
 import type { Topic } from "./generated";
-import { onNotice } from "./notices";
+import { listening, onNotice } from "./notices";
 
 /** After a failed refresh both are set: what was last known, and why it may be old. */
 export type Result<T> = { data?: T; failure?: Failure };
@@ -45,6 +45,7 @@ class Resource<T> {
     this.stale = true;
     if (this.loading) return;
     this.loading = true;
+    await listening;
     while (this.stale && this.watchers > 0) {
       this.stale = false;
       try {

@@ -11,10 +11,22 @@ export function onNotice(listener: (notice: Notice) => void): () => void {
   return () => listeners.delete(listener);
 }
 
+/** If the stream does not open, reads go ahead and report why. */
+const WITHOUT_A_STREAM_MS = 300;
+
+let onListening = () => {};
+
+/** A read made before the stream opens could miss a change, and would have to be made again. */
+export const listening = new Promise<void>((resolve) => {
+  onListening = resolve;
+});
+
 /** Opens the page's one stream of notices. */
 export function startNotices() {
+  setTimeout(onListening, WITHOUT_A_STREAM_MS);
   transport.listen(
     (notice) => {
+      onListening();
       reconnecting.set(false);
       for (const listener of listeners) listener(notice);
     },

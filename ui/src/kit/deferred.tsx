@@ -1,5 +1,6 @@
 import { type ComponentType, useEffect } from "react";
 import { failure } from "../api/failure";
+import { firstFrame } from "../lib/firstFrame";
 import { createStore, useStore } from "../lib/store";
 import { report } from "./toasts";
 
@@ -9,7 +10,7 @@ import { report } from "./toasts";
  */
 export function deferred<P extends object>(load: () => Promise<ComponentType<P>>) {
   const loaded = createStore<ComponentType<P> | null>(null);
-  const preload = () => load().then(loaded.set);
+  const preload = () => firstFrame().then(load).then(loaded.set);
 
   function Deferred(props: P) {
     const Component = useStore(loaded);

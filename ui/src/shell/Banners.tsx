@@ -29,7 +29,8 @@ export function Banners() {
 
 function PortTaken({ port, suggestion }: { port: number; suggestion: number | null }) {
   const t = useStrings();
-  const action = suggestion !== null && (
+  const locked = useQuery("settings.get", {}).data?.locked.includes("port");
+  const action = suggestion !== null && !locked && (
     <Button onClick={() => call("settings.update", { port: suggestion }).catch(report)}>
       {t.shell.switchPort(suggestion)}
     </Button>

@@ -1,6 +1,6 @@
 import type { Message } from "../api/generated";
 import { useStrings } from "../i18n";
-import { Button, IconButton } from "../kit/Button";
+import { Button } from "../kit/Button";
 import { CopyButton } from "../kit/CopyButton";
 import { FailureNote, Note } from "../kit/Note";
 import { useAction } from "../lib/useAction";
@@ -25,12 +25,15 @@ export function Ending({ message, retry }: { message: Message; retry: Retry }) {
           {empty ? t.answer.empty : t.answer.stopped}
         </Note>
       )}
-      {cutoff && <Note tone="warning">{t.answer.cutoffs[cutoff]}</Note>}
+      {cutoff && (
+        <Note tone="warning" action={button}>
+          {t.answer.cutoffs[cutoff]}
+        </Note>
+      )}
       <FailureNote failure={failure} />
       {text && (
         <div className="message-actions">
           <CopyButton label={t.answer.copy} text={text} />
-          {again && state === "done" && <IconButton {...again} label={t.common.retry} />}
           {model && (
             <span className="hint truncate" title={model}>
               {describeModel(model, t).name}
