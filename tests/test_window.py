@@ -1,10 +1,14 @@
 """The desktop app in its real window."""
 
 import socket
+from contextlib import ExitStack
 from urllib.parse import urlsplit
+
+from PIL import Image
 
 from support.baleen import openai_client
 from support.documents import write_pdf
+from support.processes import eventually, served_folder
 from support.provider import API_KEY
 from support.window import ENTER, open_window
 
@@ -58,15 +62,21 @@ def test_from_first_run_to_a_cited_answer_while_the_sdk_uses_the_port(baleen, pr
         assert window.text(".reader header") == "survey.pdfPage 2"
 
 
-def test_works_when_its_port_is_taken(baleen, provider):
+def test_works_when_its_port_is_taken_and_offers_another(baleen, provider):
     baleen.environment["DEEPSEEK_API_KEY"] = API_KEY
-    provider.script({"content": "No port needed."})
+    provider.script({"content": "No port needed."}, {"content": "A new port."})
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        with open_window(baleen, port) as window:
+        baleen.call("settings.update", port=port)
+        with open_window(baleen, any_port=False) as window:
             window.wait_for_text(".banners", f"Port {port} is used by another program")
             window.type("#composer", "Hello" + ENTER)
             window.wait_for_text(FINISHED, "No port needed.")
+
+            window.click(".banners button")
+            address = eventually("the port to open", lambda: baleen.call("app.status")["port"].get("url"))
+            assert ask_the_sdk(address, "And now?") == "A new port."
+            window.wait_until_gone(".banners button")
 
 
 def test_shares_the_data_folder_with_a_running_server(baleen, provider):
@@ -81,3 +91,33 @@ def test_shares_the_data_folder_with_a_running_server(baleen, provider):
         status = baleen.call("app.status")
         assert (status["host"], urlsplit(status["port"]["url"]).port) == ("server", urlsplit(address).port)
         assert ask_the_sdk(address, "And this?") == "On the port."
+
+
+def test_takes_the_folder_over_when_the_server_stops(baleen, provider):
+    baleen.environment["DEEPSEEK_API_KEY"] = API_KEY
+    provider.script({"content": "Still here."})
+    with ExitStack() as server:
+        server.enter_context(baleen.serve())
+        baleen.call("projects.create", name="Before")
+        with open_window(baleen) as window:
+            window.wait_for_text(".sidebar", "Before")
+            server.close()
+            eventually("the app to own the folder", lambda: baleen.call("app.status")["host"] == "desktop")
+            window.type("#composer", "Hello" + ENTER)
+            window.wait_for_text(FINISHED, "Still here.")
+
+
+def test_a_picked_file_and_a_requested_image_cross_the_ipc(baleen, provider, tmp_path):
+    Image.new("RGB", (37, 20), "teal").save(tmp_path / "whale.png")
+    (tmp_path / "notes.txt").write_text("蓝鲸每天吃四吨磷虾。", encoding="utf-8")
+    with served_folder(tmp_path) as host:
+        baleen.environment |= {"DEEPSEEK_API_KEY": API_KEY, "FETCH_ALLOWED_HOSTS": host}
+        provider.script({"content": f"![A whale](http://{host}/whale.png)", "cite": "四吨磷虾"})
+        with open_window(baleen) as window:
+            window.type("#attach", str(tmp_path / "notes.txt"))
+            window.wait_for_text('.chip[data-state="ready"]', "notes.txt")
+            window.type("#composer", "Show me" + ENTER)
+            window.wait_for_text(f'{FINISHED} .pin[data-state="verified"]', "1")
+            window.click(".remote-image")
+            width = "return document.querySelector('.prose img')?.naturalWidth"
+            assert eventually("the image", lambda: window.evaluate(width)) == 37

@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -61,6 +62,15 @@ def eventually(what: str, probe: Callable[[], T | None]) -> T:
                 return found
         time.sleep(0.05)
     raise TimeoutError(f"Gave up waiting for {what}.")
+
+
+@contextmanager
+def served_folder(folder: Path) -> Iterator[str]:
+    """Gives the host and port at which the folder's files can be fetched."""
+    (port,) = free_ports(1)
+    with running(sys.executable, "-m", "http.server", port, "--bind", "127.0.0.1", "--directory", folder):
+        eventually("the file server", lambda: http.get(f"http://127.0.0.1:{port}/").ok)
+        yield f"127.0.0.1:{port}"
 
 
 def free_ports(count: int) -> list[int]:

@@ -41,7 +41,10 @@ class Window:
     def text(self, selector: str) -> str:
         """The text of all that matches now."""
         script = "return [...document.querySelectorAll(arguments[0])].map((e) => e.textContent).join('')"
-        return webdriver(f"{self.session}/execute/sync", {"script": script, "args": [selector]})
+        return self.evaluate(script, selector)
+
+    def evaluate(self, script: str, *arguments: object) -> object:
+        return webdriver(f"{self.session}/execute/sync", {"script": script, "args": arguments})
 
     def wait_for_text(self, selector: str, words: str) -> None:
         eventually(f"{words!r} in {selector}", lambda: words in self.text(selector))
@@ -86,7 +89,7 @@ def virtual_display() -> Iterator[str]:
 
 
 @contextmanager
-def open_window(baleen: Baleen, port: int = 0) -> Iterator[Window]:
+def open_window(baleen: Baleen, any_port: bool = True) -> Iterator[Window]:
     """Leaves a picture of how the window ended, as `window.png` in the test's folder."""
     driver_port, native_port = free_ports(2)
     driver = f"http://127.0.0.1:{driver_port}"
@@ -94,9 +97,8 @@ def open_window(baleen: Baleen, port: int = 0) -> Iterator[Window]:
     app = {"tauri:options": {"application": str(built("baleen-desktop"))}}
     with ExitStack() as stack:
         display = stack.enter_context(virtual_display())
-        environment = (
-            baleen.environment | NO_DESKTOP_SERVICES | {"DISPLAY": display, "BALEEN_PORT": str(port)}
-        )
+        environment = baleen.environment | NO_DESKTOP_SERVICES | {"DISPLAY": display}
+        environment |= {"BALEEN_PORT": "0"} if any_port else {}
         stack.enter_context(running(*command, env=environment))
         eventually("tauri-driver to listen", lambda: http.get(f"{driver}/status").ok)
         session = webdriver(f"{driver}/session", {"capabilities": {"alwaysMatch": app}})
