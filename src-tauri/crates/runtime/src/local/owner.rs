@@ -36,17 +36,17 @@ impl Owner {
         // Whoever holds this is next in line, so that clients cannot start a new owner during a hand-over.
         let next_in_line = lock_file(folder, "foreground.lock")?;
         let ownership = lock_file(folder, "owner.lock")?;
-        if host == Host::Background {
-            if !won(next_in_line.try_lock_shared())? || !won(ownership.try_lock())? {
-                return Ok(Claim::Lost);
-            }
-            next_in_line.unlock()?;
-        } else if !take_over(folder, &next_in_line, &ownership).await? {
+        let claimed = match host {
+            Host::Background => won(next_in_line.try_lock_shared())? && won(ownership.try_lock())?,
+            Host::Desktop | Host::Server => take_over(folder, &next_in_line, &ownership).await?,
+        };
+        if !claimed {
             return Ok(Claim::Lost);
         }
+        let locks = [Some(ownership), Some(next_in_line).filter(|_| host != Host::Background)];
         let socket = Socket::open(folder)?;
         let runtime = Runtime::open(folder.clone(), overrides, host).await?;
-        let serving = tokio::spawn(serve(runtime.clone(), socket, [ownership, next_in_line]));
+        let serving = tokio::spawn(serve(runtime.clone(), socket, locks));
         Ok(Claim::Won(Self { runtime, serving }))
     }
 
@@ -103,7 +103,7 @@ pub(super) fn unresponsive(folder: &Folder) -> Fault {
     )
 }
 
-async fn serve(runtime: Runtime, socket: Socket, locks: [File; 2]) {
+async fn serve(runtime: Runtime, socket: Socket, locks: [Option<File>; 2]) {
     let background = runtime.host == Host::Background;
     let mut sessions = JoinSet::new();
     let last_client = loop {
