@@ -100,3 +100,28 @@ test("a conversation keeps its model", async ({ app, page, provider }) => {
   await app.link("New chat").click();
   await expect(app.button("Model: Expert")).toBeVisible();
 });
+
+test("a draft typed while the runtime is away is saved on its return", async ({
+  app,
+  page,
+  baleen,
+}) => {
+  await expect(app.button("Model: Expert")).toBeVisible();
+  await expect(app.sidebar).toContainText("Your chats will appear here.");
+  await baleen.stop("SIGKILL");
+  const refused = page.waitForEvent("requestfailed", (sent) => sent.url().endsWith("drafts.save"));
+  await app.send("Still here?");
+  await refused;
+  await expect(page.getByRole("alert")).toHaveCount(1);
+  await baleen.start();
+  await expect.poll(async () => (await baleen.call("drafts.get", {})).text).toBe("Still here?");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a draft changed in another tab is taken up on coming back", async ({ app, page, baleen }) => {
+  await app.composer.fill("Begun here");
+  await expect.poll(async () => (await baleen.call("drafts.get", {})).text).toBe("Begun here");
+  await baleen.call("drafts.save", { draft: { text: "Finished there", attachments: [] } });
+  await page.evaluate(() => dispatchEvent(new Event("focus")));
+  await expect(app.composer).toHaveValue("Finished there");
+});

@@ -65,3 +65,50 @@ test.describe(() => {
     expect(uploads).toEqual([]);
   });
 });
+
+test("a file can be sent without any text", async ({ app, provider }) => {
+  await app.attach(file("notes.txt", "Krill swarm at dusk."));
+  await app.composer.press("Enter");
+  await expect(app.answer).toHaveAttribute("data-state", "done");
+  await expect(app.questions.locator(".question-text")).toHaveCount(0);
+  expect((await provider.requests())[0]?.body).toContain("Krill swarm at dusk.");
+});
+
+test("a file that was sent locked can be unlocked in the chat", async ({ app, page }) => {
+  await app.attach(lockedPdf("locked.pdf", "The vault holds krill.", "sesame"), "failed");
+  await app.send("What is in the vault?");
+  await expect(app.answer).toHaveAttribute("data-state", "failed");
+  await app.button("Enter password").click();
+  await page.getByLabel("Password", { exact: true }).fill("sesame");
+  await app.button("Unlock").click();
+  await expect(app.dialog).toBeHidden();
+  await app.button("Retry").click();
+  await expect(app.answer).toHaveAttribute("data-state", "done");
+});
+
+test("files added during a search are shown", async ({ app, page }) => {
+  await app.link("Documents").click();
+  await page.getByLabel("Search documents").fill("plankton");
+  await app.give("drop", "notes.txt", "Krill swarm at dusk.");
+  await expect(app.chip("notes.txt")).toHaveAttribute("data-state", "ready");
+});
+
+test("a document that failed to open can be asked for again", async ({ app, page }) => {
+  await app.link("Documents").click();
+  await page.locator("#add-files").setInputFiles(file("notes.txt", "Krill swarm at dusk."));
+  await page.route("**/api/documents.read", (route) => route.abort(), { times: 1 });
+  await app.chip("notes.txt").locator("button.chip-face").click();
+  await app.button("Retry").click();
+  await expect(app.reader).toContainText("Krill swarm at dusk.");
+});
+
+test("a sent file that can never be read offers the way on, not Retry", async ({ app }) => {
+  await app.attach(
+    file("program.bin", Buffer.from([0x7f, 0x45, 0x4c, 0x46, 0, 0, 1, 2, 0, 0])),
+    "failed",
+  );
+  await app.send("What is this?");
+  await expect(app.answer).toContainText("Ask again to carry on without this file.");
+  await expect(app.button("Retry")).toHaveCount(0);
+  await app.ask("Never mind");
+});

@@ -71,3 +71,48 @@ test("documents and settings work without a model", async ({ app, page }) => {
   await app.button("Remove").click();
   await expect(page.getByText("No provider is connected.")).toBeVisible();
 });
+
+test("a model server can be given its context window", async ({ app, page, provider, baleen }) => {
+  await provider.configure({
+    dialect: "compatible",
+    api_key: null,
+    models: [{ id: "small", context_window: 4096 }],
+  });
+  await page.getByRole("radio", { name: "Model server" }).check();
+  await page.getByLabel("Server address").fill(provider.url);
+  const tokens = page.getByLabel("Context window");
+  await expect(tokens).toBeHidden();
+  await page.getByText("Advanced").click();
+  await tokens.fill("32");
+  await page.getByText("Advanced").click();
+  await app.button("Connect").click();
+  await expect(tokens).toBeFocused();
+  await tokens.fill("32768");
+  await app.button("Connect").click();
+  await expect(app.composer).toBeVisible();
+  expect((await baleen.call("models.list", {})).items).toMatchObject([{ context_window: 32768 }]);
+});
+
+test("a question begun before first run shows is kept, and never taken for a key", async ({
+  app,
+  page,
+}) => {
+  let answer = () => {};
+  const typed = new Promise<void>((resolve) => {
+    answer = resolve;
+  });
+  await page.route("**/api/app.status", (route) => typed.then(() => route.continue()));
+  await page.reload();
+  await app.composer.fill("What do whales");
+  answer();
+  await expect(page.getByText("Your draft is kept")).toBeVisible();
+  const key = page.getByLabel("DeepSeek API key");
+  await page.keyboard.type(" eat?");
+  await expect(key).toHaveValue("");
+
+  await app.give("drop", "notes.txt", "Krill swarm at dusk.");
+  await key.fill(API_KEY);
+  await key.press("Enter");
+  await expect(app.composer).toHaveValue("What do whales");
+  await expect(app.chip("notes.txt")).toHaveAttribute("data-state", "ready");
+});

@@ -74,3 +74,20 @@ test("G2: no image is requested until it is asked for", async ({ app, page, prov
   expect(requested).toEqual(["/a.png?q=canary"]);
   images.close();
 });
+
+test("bold that is still arriving shows no asterisks", async ({ app, provider }) => {
+  const interruptions = [{ action: "hold" as const, after: 1 }];
+  await provider.script({ content: ["About **four", " tonnes**"], interruptions });
+  await app.send("How much?");
+  await expect(app.prose.locator("strong")).toHaveText("four");
+  await provider.release();
+  await expect(app.prose).toHaveText("About four tonnes");
+});
+
+test("a wide table scrolls instead of squeezing its sentences", async ({ app, provider }) => {
+  const row = `| A sentence that goes on and on in one cell | ${"w".repeat(120)} |`;
+  await provider.script({ content: [`| a | b |\n|-|-|\n${row}`] });
+  await app.ask("A table");
+  const cell = await app.prose.locator("td").first().boundingBox();
+  expect(cell?.width).toBeGreaterThan(150);
+});

@@ -79,3 +79,21 @@ test("a long history comes a page at a time", async ({ app, baleen }) => {
   await expect(chats).toHaveCount(53);
   await expect(app.button("Show more")).toBeHidden();
 });
+
+test("a page whose code did not load offers a reload", async ({ app, page }) => {
+  await page.route("**/Settings-*.js", (route) => route.abort("connectionrefused"));
+  await app.link("Settings").click();
+  await expect(page.getByRole("alert")).toContainText("did not load");
+  await page.unrouteAll();
+  await app.button("Reload").click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Settings");
+});
+
+test("a project that cannot be fetched says why", async ({ app, page, baleen }) => {
+  const { id } = await baleen.call("projects.create", { name: "Survey" });
+  await app.link("Survey").click();
+  await expect(page).toHaveURL(new RegExp(id));
+  await page.route("**/api/projects.list", (route) => route.abort());
+  await page.reload();
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("not answering");
+});

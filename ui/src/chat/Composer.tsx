@@ -2,11 +2,13 @@ import {
   type ClipboardEvent,
   type KeyboardEvent,
   type ReactNode,
+  useEffect,
   useLayoutEffect,
   useRef,
   useState,
 } from "react";
 import { type Failure, toFailure } from "../api/failure";
+import { reconnecting } from "../api/notices";
 import { FilePicker } from "../files/FilePicker";
 import { useStrings } from "../i18n";
 import { IconButton } from "../kit/Button";
@@ -33,7 +35,11 @@ export function Composer({ draft, onSend, onStop, children }: Props) {
   const sending = useStore(keeper.sending);
   const [refusal, setRefusal] = useState<{ draft: ChatDraft; failure: Failure }>();
   const field = useRef<HTMLTextAreaElement>(null);
-  const ready = text.trim() !== "" && arriving.length === 0 && !sending && !onStop;
+  const filled = text.trim() !== "" || attachments.length > 0;
+  const ready = filled && arriving.length === 0 && !sending && !onStop;
+
+  // "Not answering" stops being true once the runtime is back.
+  useEffect(() => reconnecting.subscribe(() => reconnecting.get() || setRefusal(undefined)), []);
 
   useLayoutEffect(() => {
     // On a touch screen the keyboard would cover the conversation that was just opened.

@@ -1,6 +1,7 @@
 import { useEffect } from "react";
 import { call } from "../api/client";
 import { toFailure } from "../api/failure";
+import { reconnecting } from "../api/notices";
 import { Intake } from "../files/intake";
 import { report } from "../kit/toasts";
 import { DraftKeeper } from "./DraftKeeper";
@@ -9,8 +10,15 @@ import { DraftKeeper } from "./DraftKeeper";
 export type ChatPlace = { conversation?: string; project?: string };
 export type ChatDraft = { keeper: DraftKeeper; intake: Intake };
 
+const SHOWN_BY_THE_PAGE = ["not_found", "storage_damaged", "runtime_unreachable"];
+
 // Kept for the life of the page, so that an upload or a save can finish after its chat is left.
 const drafts = new Map<string, ChatDraft>();
+
+// What could not be saved while the runtime was away is saved when it is back.
+reconnecting.subscribe(() => {
+  if (!reconnecting.get()) for (const { keeper } of drafts.values()) void keeper.flush();
+});
 
 export function draftOf(place: ChatPlace): ChatDraft {
   const key = place.conversation ?? `new ${place.project}`;
@@ -24,9 +32,7 @@ function createDraft(place: ChatPlace): ChatDraft {
     load: () => call("drafts.get", place),
     save: (draft) => call("drafts.save", { ...place, draft }),
     onFailure(error) {
-      // The page itself says that the chat is gone or the database damaged.
-      const { code } = toFailure(error);
-      if (code !== "not_found" && code !== "storage_damaged") report(error);
+      if (!SHOWN_BY_THE_PAGE.includes(toFailure(error).code)) report(error);
     },
   });
   const intake = new Intake({ attachment: true }, (documents) => {
@@ -40,11 +46,15 @@ export function useDraft(place: ChatPlace): ChatDraft {
   const draft = draftOf(place);
   useEffect(() => {
     const flush = () => void draft.keeper.flush();
-    void draft.keeper.load();
+    const load = () => void draft.keeper.load();
+    load();
+    // Another tab may have changed or sent this draft meanwhile.
+    addEventListener("focus", load);
     addEventListener("pagehide", flush);
     addEventListener("blur", flush);
     document.addEventListener("visibilitychange", flush);
     return () => {
+      removeEventListener("focus", load);
       removeEventListener("pagehide", flush);
       removeEventListener("blur", flush);
       document.removeEventListener("visibilitychange", flush);

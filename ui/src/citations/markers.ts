@@ -42,7 +42,8 @@ export function hideFootnotes(text: string, unfinished: boolean): string {
   return hid && !fence ? visible.replace(/\n\n(?:-{3,}|\*{3,})$/, "") : visible;
 }
 
-function fenceAfter(line: string, open: string | null): string | null {
+/** The fence that is open after `line`, given the one that was open before it. */
+export function fenceAfter(line: string, open: string | null): string | null {
   const [, marks, rest = ""] = FENCE.exec(line) ?? [];
   if (!marks) return open;
   if (open) return marks.startsWith(open) && rest.trim() === "" ? null : open;

@@ -1,5 +1,5 @@
 import { call } from "../api/client";
-import type { Code, Document } from "../api/generated";
+import type { Document, Fault } from "../api/generated";
 import { type Strings, useStrings } from "../i18n";
 import { ask } from "../kit/ask";
 import { Button } from "../kit/Button";
@@ -8,7 +8,8 @@ import { report } from "../kit/toasts";
 import { formatRanges } from "../lib/format";
 
 /** Reading the same bytes again cannot mend these. */
-const HOPELESS: Code[] = ["file_unsupported", "file_no_text"];
+export const isHopeless = ({ code }: Fault) =>
+  code === "file_unsupported" || code === "file_no_text";
 
 /** Why a document, or some of its pages, could not be read, with the way to mend it. */
 export function DocumentNote({ document, named }: { document: Document; named?: boolean }) {
@@ -30,7 +31,7 @@ export function DocumentNote({ document, named }: { document: Document; named?: 
         tone={locked ? "warning" : "danger"}
         icon={locked ? "lock" : "alert"}
         detail={detail === name ? null : detail}
-        action={!HOPELESS.includes(fault.code) && action}
+        action={!isHopeless(fault) && action}
       >
         {subject}
         {text}

@@ -21,11 +21,16 @@ import "./documents.css";
 /** The library, or a project with its files and chats. */
 export function Documents({ project: id }: { project?: string }) {
   const t = useStrings();
-  const projects = useQuery("projects.list", id ? {} : null).data;
+  const { data: projects, failure: unlisted } = useQuery("projects.list", id ? {} : null);
   const project = projects?.items.find((other) => other.id === id);
   const [intake] = useState(() => new Intake({ project: id }, () => invalidate("documents")));
   const [query, setQuery] = useState("");
-  useDropTarget(t.documents.drop, intake.add);
+  const add: Intake["add"] = (incoming) => {
+    // Search results would hide the new files, and why any of them cannot be read.
+    setQuery("");
+    return intake.add(incoming);
+  };
+  useDropTarget(t.documents.drop, add);
   const title = id ? project?.name : t.shell.documents;
 
   return (
@@ -33,6 +38,7 @@ export function Documents({ project: id }: { project?: string }) {
       <TopBar title={title} />
       <div className="scroll">
         <div className="page column stack">
+          {!projects && <FailureNote failure={unlisted} />}
           {projects && !project && <FailureNote failure={failure("not_found")} />}
           {title && (
             <>
@@ -60,7 +66,7 @@ export function Documents({ project: id }: { project?: string }) {
               <section className="stack" aria-label={t.documents.files}>
                 <div className="documents-actions">
                   <SearchField label={t.documents.search} value={query} onValue={setQuery} />
-                  <FilePicker id="add-files" onPick={intake.add}>
+                  <FilePicker id="add-files" onPick={add}>
                     {(open) => (
                       <Button look={id ? "outline" : "primary"} icon="plus" onClick={open}>
                         {t.documents.add}

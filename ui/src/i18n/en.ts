@@ -34,6 +34,7 @@ export const en = {
     newChat: "New chat",
     documents: "Documents",
     settings: "Settings",
+    notLoaded: "Part of Baleen did not load.",
     reconnecting: "Reconnecting…",
     portTaken: (port: number) =>
       `Port ${port} is used by another program, so other apps cannot reach Baleen.`,
@@ -117,6 +118,7 @@ export const en = {
     used: (tool: string) => `Used ${tool}`,
     stopped: "You stopped this answer.",
     empty: "The model finished without an answer.",
+    withoutFile: "Ask again to carry on without this file.",
     finished: "Answer finished.",
     cutoffs: {
       length: "The answer reached the model’s length limit. Ask it to continue.",
@@ -194,6 +196,11 @@ export const en = {
     address: "Server address",
     addressHint: "Any OpenAI-compatible server, such as llama.cpp, Ollama or LM Studio.",
     optionalKey: "API key (optional)",
+    advanced: "Advanced",
+    window: "Context window in tokens (optional)",
+    windowHint:
+      "How much the model reads at once. Ollama is taken to have 4096; if you gave it more, enter that number. This does not change the server.",
+    draftKept: "Your draft is kept. You can send it once a model is connected.",
     connect: "Connect",
     testing: "Testing…",
     privacy: "Questions, and the passages that answer them, go only to the model you choose.",

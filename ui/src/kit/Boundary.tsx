@@ -1,8 +1,12 @@
 import { Component, type ReactNode } from "react";
 import { type Failure, toFailure } from "../api/failure";
-import { strings } from "../i18n";
+import { useStrings } from "../i18n";
 import { Button } from "./Button";
 import { FailureNote } from "./Note";
+
+export function ReloadButton() {
+  return <Button onClick={() => location.reload()}>{useStrings().common.reload}</Button>;
+}
 
 /** Turns a fault in rendering into a message instead of a blank window. */
 export class Boundary extends Component<{ children: ReactNode }, { failure?: Failure }> {
@@ -14,7 +18,6 @@ export class Boundary extends Component<{ children: ReactNode }, { failure?: Fai
 
   override render() {
     if (!this.state.failure) return this.props.children;
-    const reload = <Button onClick={() => location.reload()}>{strings.get().common.reload}</Button>;
-    return <FailureNote failure={this.state.failure} action={reload} />;
+    return <FailureNote failure={this.state.failure} action={<ReloadButton />} />;
   }
 }

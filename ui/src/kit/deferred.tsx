@@ -1,8 +1,15 @@
 import { type ComponentType, useEffect } from "react";
-import { failure } from "../api/failure";
+import { strings } from "../i18n";
 import { firstFrame } from "../lib/firstFrame";
 import { createStore, useStore } from "../lib/store";
-import { report } from "./toasts";
+import { ReloadButton } from "./Boundary";
+import { toast } from "./toasts";
+
+/** A browser may remember a failed import, and an upgrade renames chunks: a reload mends both. */
+function offerReload() {
+  const text = strings.get().shell.notLoaded;
+  toast({ tone: "danger", text, detail: "", action: <ReloadButton /> });
+}
 
 /**
  * A component whose code loads on first use, or earlier through `preload`. `React.lazy` would hold
@@ -15,7 +22,7 @@ export function deferred<P extends object>(load: () => Promise<ComponentType<P>>
   function Deferred(props: P) {
     const Component = useStore(loaded);
     useEffect(() => {
-      if (!loaded.get()) preload().catch((e) => report(failure("runtime_unreachable", String(e))));
+      if (!loaded.get()) preload().catch(offerReload);
     }, []);
     return Component && <Component {...props} />;
   }

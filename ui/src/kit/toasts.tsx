@@ -1,10 +1,11 @@
+import type { ReactNode } from "react";
 import { toFailure } from "../api/failure";
 import { strings, useStrings } from "../i18n";
 import { createStore, useStore } from "../lib/store";
 import { IconButton } from "./Button";
 import { explain, Note } from "./Note";
 
-type Toast = { tone: "danger" | "warning"; text: string; detail: string };
+type Toast = { tone: "danger" | "warning"; text: string; detail: string; action?: ReactNode };
 
 const SHOWN = 3;
 const LIFE_MS = 15_000;
@@ -16,7 +17,7 @@ const dismiss = (gone: Toast) => toasts.set(toasts.get().filter((other) => other
 export function toast(next: Toast) {
   const others = toasts.get().filter((other) => keyOf(other) !== keyOf(next));
   toasts.set([...others, next].slice(-SHOWN));
-  setTimeout(dismiss, LIFE_MS, next);
+  if (!next.action) setTimeout(dismiss, LIFE_MS, next);
 }
 
 /** Shows a failure that has no place of its own on the screen. */
@@ -34,7 +35,10 @@ export function Toasts() {
           tone={item.tone}
           detail={item.detail}
           action={
-            <IconButton icon="close" label={t.common.dismiss} onClick={() => dismiss(item)} />
+            <>
+              {item.action}
+              <IconButton icon="close" label={t.common.dismiss} onClick={() => dismiss(item)} />
+            </>
           }
         >
           {item.text}

@@ -1,4 +1,4 @@
-import type { Parents, RootContent, Table } from "mdast";
+import type { Parents, RootContent, Table, TableCell } from "mdast";
 import { createElement, Fragment, type ReactNode } from "react";
 import { ExternalLink } from "../kit/ExternalLink";
 import { CodeBlock } from "./CodeBlock";
@@ -66,10 +66,21 @@ export function render(node: RootContent, pin: RenderPin): ReactNode {
   }
 }
 
+/** A cell this long is a sentence, which a crowded table would squeeze to a word a line. */
+const LONG_CELL = 32;
+
+function isLong({ position }: TableCell): boolean {
+  return (position?.end.offset ?? 0) - (position?.start.offset ?? 0) > LONG_CELL;
+}
+
 function renderTable({ children, align }: Table, inside: (parent: Parents) => ReactNode) {
   const [head, ...body] = children.map((row, index) => {
     const cells = row.children.map((cell, column) =>
-      createElement(index === 0 ? "th" : "td", { "data-align": align?.[column] }, inside(cell)),
+      createElement(
+        index === 0 ? "th" : "td",
+        { "data-align": align?.[column], "data-long": isLong(cell) },
+        inside(cell),
+      ),
     );
     return createElement("tr", null, ...cells);
   });

@@ -10,7 +10,11 @@ import { usePassages } from "./usePassages";
 export function Passages({ place, total }: { place: Place; total: number }) {
   const t = useStrings();
   const cited = place.highlights[0]?.passage ?? place.passage;
-  const { passages, failure, earlier, later } = usePassages(place.document, cited ?? 1, total);
+  const { passages, failure, retry, earlier, later } = usePassages(
+    place.document,
+    cited ?? 1,
+    total,
+  );
   const area = useRef<HTMLDivElement>(null);
   const anchor = useRef<{ element: HTMLElement; top: number }>(null);
 
@@ -48,7 +52,10 @@ export function Passages({ place, total }: { place: Place; total: number }) {
           </span>
         </Fragment>
       ))}
-      <FailureNote failure={failure} />
+      <FailureNote
+        failure={failure}
+        action={retry && <Button onClick={retry}>{t.common.retry}</Button>}
+      />
       {later && (
         <More key={`after ${passages?.at(-1)?.number}`} label={t.reader.later} load={later} />
       )}

@@ -27,9 +27,11 @@ export function usePassages(id: string, around: number, total: number) {
     [id],
   );
 
-  useEffect(() => {
-    void load(Math.max(1, around - STEP / 2), STEP + 2);
-  }, [load, around]);
+  const start = useCallback(
+    () => void load(Math.max(1, around - STEP / 2), STEP + 2),
+    [load, around],
+  );
+  useEffect(start, [start]);
 
   const first = passages?.[0]?.number ?? 1;
   const last = passages?.at(-1)?.number ?? total;
@@ -37,6 +39,7 @@ export function usePassages(id: string, around: number, total: number) {
   return {
     passages,
     failure,
+    retry: passages ? null : start,
     earlier: before > 0 ? () => load(first - before, before) : null,
     later: last < total ? () => load(last + 1, STEP) : null,
   };

@@ -9,6 +9,8 @@ import { useAction } from "../lib/useAction";
 import "./setup.css";
 
 const KEYS_PAGE = "https://platform.deepseek.com/api_keys";
+/** The least also catches "32" typed for 32K. */
+const WINDOW = { least: 1024, most: 100_000_000 };
 
 /** Asks for a DeepSeek key or a server's address; the runtime tests it before it saves it. */
 export function ConnectForm({ onDone, children }: { onDone?(): void; children?: ReactNode }) {
@@ -18,10 +20,15 @@ export function ConnectForm({ onDone, children }: { onDone?(): void; children?: 
   const [key, setKey] = useState("");
   const [serverKey, setServerKey] = useState("");
   const [address, setAddress] = useState("");
+  const [tokens, setTokens] = useState("");
   const { busy, failure, run, clear } = useAction();
 
   async function connect() {
-    const server = { base_url: address.trim(), api_key: serverKey.trim() || undefined };
+    const server = {
+      base_url: address.trim(),
+      api_key: serverKey.trim() || undefined,
+      context_window: Number(tokens) || undefined,
+    };
     await call("providers.connect", kind === "deepseek" ? { api_key: key.trim() } : server);
     onDone?.();
   }
@@ -77,6 +84,25 @@ export function ConnectForm({ onDone, children }: { onDone?(): void; children?: 
             value={serverKey}
             onValue={setServerKey}
           />
+          {/* A browser cannot point at a bad value in a folded field. */}
+          <details
+            className="connect-more"
+            onInvalidCapture={({ currentTarget }) => {
+              currentTarget.open = true;
+            }}
+          >
+            <summary>{t.setup.advanced}</summary>
+            <Field
+              name="context_window"
+              type="number"
+              min={WINDOW.least}
+              max={WINDOW.most}
+              label={t.setup.window}
+              hint={t.setup.windowHint}
+              value={tokens}
+              onValue={setTokens}
+            />
+          </details>
         </>
       )}
       <FailureNote failure={failure} />

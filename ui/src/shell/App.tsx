@@ -49,6 +49,7 @@ function Page() {
   if (current.page === "documents") {
     return <Documents key={current.project} project={current.project} />;
   }
-  if (status?.has_provider === false && !current.conversation) return <FirstRun />;
+  if (status?.has_provider === false && !current.conversation)
+    return <FirstRun project={current.project} />;
   return <Chat conversation={current.conversation} project={current.project} />;
 }

@@ -1,4 +1,5 @@
 import type { Message } from "../api/generated";
+import { isHopeless } from "../documents/DocumentNote";
 import { useStrings } from "../i18n";
 import { Button } from "../kit/Button";
 import { CopyButton } from "../kit/CopyButton";
@@ -16,10 +17,12 @@ export function Ending({ message, retry }: { message: Message; retry: Retry }) {
   const { busy, failure, run } = useAction();
   const again = retry && { icon: "retry" as const, disabled: busy, onClick: () => run(retry) };
   const button = again && <Button {...again}>{t.common.retry}</Button>;
+  const hopeless = fault !== null && isHopeless(fault);
   const empty = state === "done" && !text.trim() && !cutoff;
   return (
     <>
-      {state === "failed" && <FailureNote failure={fault} action={button} />}
+      {state === "failed" && <FailureNote failure={fault} action={!hopeless && button} />}
+      {hopeless && retry && <p className="hint">{t.answer.withoutFile}</p>}
       {(state === "stopped" || empty) && (
         <Note tone="plain" action={button}>
           {empty ? t.answer.empty : t.answer.stopped}

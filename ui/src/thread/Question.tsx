@@ -2,6 +2,7 @@ import { memo } from "react";
 import type { Attachment, Message } from "../api/generated";
 import { useQuery } from "../api/query";
 import { DocumentChip, describeState } from "../documents/DocumentChip";
+import { DocumentNote, isHopeless } from "../documents/DocumentNote";
 import { useStrings } from "../i18n";
 import { CopyButton } from "../kit/CopyButton";
 import { openDocument } from "../reader/reading";
@@ -18,17 +19,28 @@ export const Question = memo(
             ))}
           </ul>
         )}
-        <div className="question-row">
-          <div className="message-actions">
-            <CopyButton label={t.answer.copyQuestion} text={message.text} />
+        {message.text && (
+          <div className="question-row">
+            <div className="message-actions">
+              <CopyButton label={t.answer.copyQuestion} text={message.text} />
+            </div>
+            <p className="question-text">{message.text}</p>
           </div>
-          <p className="question-text">{message.text}</p>
-        </div>
+        )}
+        {message.attachments.map(({ document }) => (
+          <Unread key={document} id={document} />
+        ))}
       </article>
     );
   },
   (before, after) => before.message.id === after.message.id,
 );
+
+/** A file that was sent although it could not be read can still be unlocked or read again here. */
+function Unread({ id }: { id: string }) {
+  const { data } = useQuery("documents.get", { id });
+  return data?.fault && !isHopeless(data.fault) && <DocumentNote document={data} named />;
+}
 
 function Attached({ document, name }: Attachment) {
   const t = useStrings();
