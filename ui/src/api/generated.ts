@@ -239,6 +239,10 @@ export type Project = { id: string, name: string, created_at: number, };
 
 export type ProviderView = { name: string, base_url: string, has_key: boolean,
 /**
+ * As the user gave it.
+ */
+context_window: number | null,
+/**
  * Set by an environment variable, so it cannot be changed in the app.
  */
 from_environment: boolean, };

@@ -222,6 +222,7 @@ export const en = {
     models: "Models",
     addProvider: "Connect a provider",
     noProviders: "No provider is connected.",
+    tokens: (n: number) => count(n, "token"),
     fromEnvironment: "Set by the environment",
     removeTitle: (name: string) => `Remove “${name}”?`,
     removeBody: "Its key is forgotten. Chats that used it will need another model.",

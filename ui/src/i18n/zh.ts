@@ -208,6 +208,7 @@ export const zh: Strings = {
     models: "模型",
     addProvider: "连接服务商",
     noProviders: "还没有连接服务商。",
+    tokens: (n) => `${n} token`,
     fromEnvironment: "由环境变量设置",
     removeTitle: (name) => `移除“${name}”？`,
     removeBody: "它的密钥将被清除，用过它的对话需要改用其他模型。",

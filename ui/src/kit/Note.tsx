@@ -35,7 +35,8 @@ const GENERIC = new Set<Failure["code"]>([
 
 export function explain({ code, message, detail }: Failure, t: Strings) {
   const words = GENERIC.has(code) ? message : "";
-  const extra = detail && !words.includes(detail) ? detail : "";
+  // What was not found is named by an id, which tells a person nothing.
+  const extra = detail && code !== "not_found" && !words.includes(detail) ? detail : "";
   // A runtime newer than this page may send a code that it does not know.
   return { text: t.faults[code] ?? message, detail: `${words} ${extra}`.trim() };
 }

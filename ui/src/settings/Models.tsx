@@ -56,7 +56,7 @@ export function Models({ view }: { view: SettingsView }) {
   );
 }
 
-function Provider({ name, base_url, from_environment }: ProviderView) {
+function Provider({ name, base_url, context_window, from_environment }: ProviderView) {
   const t = useStrings();
   const label = name === "deepseek" ? t.setup.deepseek : name;
   const confirmRemove = () =>
@@ -68,7 +68,10 @@ function Provider({ name, base_url, from_environment }: ProviderView) {
       run: () => call("providers.remove", { name }),
     });
   return (
-    <Row label={label} hint={base_url}>
+    <Row
+      label={label}
+      hint={context_window ? `${base_url} · ${t.settings.tokens(context_window)}` : base_url}
+    >
       {from_environment ? (
         <span className="hint">{t.settings.fromEnvironment}</span>
       ) : (

@@ -1,15 +1,9 @@
-//! Documents' records, and their removal.
+//! Documents' records.
 
-use std::collections::HashSet;
-
-use baleen_store::{
-    Connection, Fault, Json, Page, Paging, Query, Result, Row, Snapshots, Topic, Tx, blocking,
-};
+use baleen_store::{Connection, Fault, Json, Page, Paging, Query, Result, Row};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-
-use crate::{Library, passages};
 
 /// Where a document is kept.
 #[derive(Clone, Debug, PartialEq)]
@@ -127,75 +121,4 @@ pub fn list(db: &Connection, shelf: &Shelf, paging: &Paging) -> Result<Page<Docu
 /// Oldest first.
 pub fn on_shelf(db: &Connection, shelf: &Shelf) -> Result<Vec<Document>> {
     select(db, "shelf = ? ORDER BY d.id", [shelf.key()])
-}
-
-impl Library {
-    /// Removes a document and its stored file. Its text goes with the next [`Self::purge`].
-    pub fn remove(&self, tx: &Tx, id: &str) -> Result<()> {
-        let blob: Option<String> =
-            tx.value("DELETE FROM documents WHERE id = ? RETURNING blob", [id])?.flatten();
-        if let Some(blob) = blob
-            && tx.value::<bool>("SELECT 1 FROM documents WHERE blob = ?", [&blob])?.is_none()
-        {
-            let blobs = self.0.blobs.clone();
-            // A file that cannot be removed now is caught by the sweep.
-            tx.after_commit(move || drop(blobs.remove(&blob)));
-        }
-        tx.changed(Topic::Documents, Some(id));
-        Ok(())
-    }
-
-    pub async fn delete(&self, id: String) -> Result<()> {
-        let library = self.clone();
-        self.0.db.write(move |tx| library.remove(tx, &get(tx, &id)?.id)).await?;
-        self.purge().await
-    }
-
-    /// Erases text that no document refers to, in batches that never hold up other writers for long.
-    pub async fn purge(&self) -> Result<()> {
-        const UNUSED: &str =
-            "SELECT id FROM contents WHERE NOT EXISTS (SELECT 1 FROM documents WHERE content = contents.id)";
-        const UNCITED: &str =
-            "SELECT id FROM documents WHERE shelf = ? AND id NOT IN (SELECT document FROM file_numbers)";
-        let library = self.clone();
-        let find_unused = move |tx: &Tx| {
-            tx.column::<String>(UNCITED, [Shelf::Replaced.key()])?
-                .iter()
-                .try_for_each(|id| library.remove(tx, id))?;
-            tx.column::<i64>(UNUSED, [])
-        };
-        let mut unused = self.0.db.write(find_unused).await?;
-        while !unused.is_empty() {
-            let erase_batch = move |tx: &Tx| {
-                let mut allowance = passages::BATCH;
-                while let (Some(&content), 1..) = (unused.last(), allowance) {
-                    // An import of the same bytes may have taken it up since.
-                    if tx.value::<bool>("SELECT 1 FROM documents WHERE content = ?", [content])?.is_none() {
-                        tx.run("UPDATE contents SET ready = 0 WHERE id = ?", [content])?;
-                        allowance -= passages::erase_some(tx, content, allowance)?;
-                        if allowance == 0 {
-                            break;
-                        }
-                        tx.run("DELETE FROM contents WHERE id = ?", [content])?;
-                    }
-                    unused.pop();
-                }
-                Ok(unused)
-            };
-            unused = self.0.db.write(erase_batch).await?;
-        }
-        Ok(())
-    }
-
-    /// Clears away what a crash or an abandoned upload left behind.
-    pub async fn sweep(&self) -> Result<()> {
-        self.purge().await?;
-        if Snapshots::of(&self.0.folder).has_replaced() {
-            return Ok(());
-        }
-        let used =
-            self.0.db.read(|db| db.column("SELECT blob FROM documents WHERE blob IS NOT NULL", [])).await?;
-        let blobs = self.0.blobs.clone();
-        blocking(move || blobs.sweep(&HashSet::from_iter(used))).await
-    }
 }

@@ -6,6 +6,7 @@ pub mod documents;
 pub mod excerpts;
 mod index;
 pub mod passages;
+mod removal;
 pub mod search;
 
 use std::collections::HashMap;
@@ -38,7 +39,6 @@ pub const SCHEMA: Schema = Schema {
         CREATE INDEX contents_by_blob ON contents (blob);
         CREATE TABLE passages (id INTEGER PRIMARY KEY, page INTEGER, text TEXT NOT NULL) STRICT;
         CREATE VIRTUAL TABLE passage_index USING fts5(terms, tokenize = 'ascii');
-        INSERT INTO passage_index (passage_index, rank) VALUES ('secure-delete', 1);
         CREATE TABLE documents (
             id TEXT PRIMARY KEY,
             shelf TEXT NOT NULL,

@@ -15,6 +15,8 @@ pub struct ProviderView {
     pub name: String,
     pub base_url: String,
     pub has_key: bool,
+    /// As the user gave it.
+    pub context_window: Option<u32>,
     /// Set by an environment variable, so it cannot be changed in the app.
     pub from_environment: bool,
 }
@@ -70,6 +72,7 @@ impl Models {
                 Key::Stored => self.0.secrets.has(&secret_name(&provider.name)),
             },
             from_environment: matches!(provider.key, Key::Given(_)),
+            context_window: provider.context_window,
             name: provider.name,
         };
         self.configured().into_iter().map(view).collect()

@@ -113,7 +113,17 @@ impl Db {
         &self,
         query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        self.with_reader(|reader| query(&*reader.unchecked_transaction()?)).await
+        self.with_connections(|shared, connections| {
+            let idle = connections.readers.lock().pop();
+            let reader = idle.map_or_else(|| connect(&shared.path, OpenFlags::SQLITE_OPEN_READ_ONLY), Ok)?;
+            let value = query(&*reader.unchecked_transaction()?);
+            let mut readers = connections.readers.lock();
+            if readers.len() < IDLE_READERS {
+                readers.push(reader);
+            }
+            value
+        })
+        .await
     }
 
     /// Runs `change` in a transaction, which an error rolls back.
@@ -136,7 +146,7 @@ impl Db {
 
     /// Reads every page, and fails if one is damaged.
     pub async fn check(&self) -> Result<()> {
-        self.read(check).await
+        self.with_new_reader(check).await
     }
 
     /// Resolves when a query has met damage.
@@ -175,21 +185,14 @@ impl Db {
         .await
     }
 
-    pub(crate) async fn with_reader<T: Send + 'static>(
+    /// For checks. FTS5 checks an index against what its connection last saw of it, so a reader
+    /// that has been used before reports damage that is not there.
+    pub(crate) async fn with_new_reader(
         &self,
-        query: impl FnOnce(&Connection) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        self.with_connections(|shared, connections| {
-            let idle = connections.readers.lock().pop();
-            let reader = idle.map_or_else(|| connect(&shared.path, OpenFlags::SQLITE_OPEN_READ_ONLY), Ok)?;
-            let value = query(&reader);
-            let mut readers = connections.readers.lock();
-            if readers.len() < IDLE_READERS {
-                readers.push(reader);
-            }
-            value
-        })
-        .await
+        work: impl FnOnce(&Connection) -> Result<()> + Send + 'static,
+    ) -> Result<()> {
+        self.with_connections(|shared, _| work(&connect(&shared.path, OpenFlags::SQLITE_OPEN_READ_ONLY)?))
+            .await
     }
 
     async fn with_connections<T: Send + 'static>(

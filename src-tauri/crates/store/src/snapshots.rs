@@ -87,7 +87,7 @@ impl Snapshots {
 
     async fn take_from(&self, db: &Db, kind: Kind) -> Result<()> {
         let snapshots = self.clone();
-        db.with_reader(move |reader| snapshots.take(reader, kind)).await
+        db.with_new_reader(move |reader| snapshots.take(reader, kind)).await
     }
 
     fn take(&self, db: &Connection, kind: Kind) -> Result<()> {

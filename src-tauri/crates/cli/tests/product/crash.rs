@@ -191,3 +191,18 @@ async fn a_restore_ends_waiting_commands_and_can_itself_be_undone() {
             .ends_with(&["Late", "Early"])
     );
 }
+
+#[tokio::test]
+async fn a_sound_database_is_never_taken_for_damaged() {
+    let home = Home::new().await;
+    let server = home.serve().await;
+    for round in 0..3 {
+        let file = home.file(&format!("{round}.txt"), filler(500 * (round + 1)));
+        let added = server.call("documents.add", json!({"paths": [file]})).await;
+        server.watch(&added["run"], 0).await.rest().await;
+        for _ in 0..2 {
+            assert_eq!(server.call("app.doctor", json!({})).await["checks"][0]["verdict"], "ok");
+            server.try_call("documents.delete", json!({"id": added["documents"][0]["id"]})).await;
+        }
+    }
+}

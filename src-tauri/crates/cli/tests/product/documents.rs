@@ -133,3 +133,19 @@ async fn extract_needs_no_owner_and_prints_no_control_sequences() {
     home.provider.script([baleen_testkit::Reply::text("a\u{1b}]0;title\u{7}b")]);
     assert_eq!(home.run(&["ask", "Hi"]).await.out, "a]0;titleb\n");
 }
+
+#[tokio::test]
+async fn a_deleted_files_words_leave_the_disk_whether_it_is_large_or_small() {
+    let home = Home::new().await;
+    home.run(&["add", &home.file("kept.txt", filler(3000))]).await;
+    for (word, paragraphs) in [("zebrafish", 1), ("yellowfin", 12_000), ("xiphodon", 1)] {
+        let added = home
+            .call("documents.add", json!({"paths": [home.file("gone.txt", filler(paragraphs) + word)]}))
+            .await;
+        assert!(home.stores(word));
+        home.call("documents.delete", json!({"id": added["documents"][0]["id"]})).await;
+        assert!(!home.stores(word), "{word}");
+        assert_eq!(found(&home, &["harbour", "--limit", "1"]).await, ["kept.txt"]);
+    }
+    assert!(home.run(&["doctor"]).await.ok);
+}
