@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 
 from PIL import Image
 
-from support.baleen import openai_client
+from support.baleen import TOKEN, openai_client
 from support.documents import write_pdf
 from support.processes import eventually, served_folder
 from support.provider import API_KEY
-from support.window import ENTER, open_window
+from support.window import CONTROL, ENTER, open_window
 
 ANSWER = '[data-role="assistant"]'
 FINISHED = f'{ANSWER}[data-state="done"]'
@@ -121,3 +121,14 @@ def test_a_picked_file_and_a_requested_image_cross_the_ipc(baleen, provider, tmp
             window.click(".remote-image")
             width = "return document.querySelector('.prose img')?.naturalWidth"
             assert eventually("the image", lambda: window.evaluate(width)) == 37
+
+
+def test_the_token_can_be_copied_for_an_sdk(baleen):
+    baleen.environment["DEEPSEEK_API_KEY"] = API_KEY
+    with open_window(baleen) as window:
+        window.click(".sidebar-foot a")
+        window.click_text("Copy token")
+        window.wait_for_text(".main", "Copied")
+        window.click(".sidebar-links a")
+        window.type("#composer", CONTROL + "v")
+        assert eventually("the paste", lambda: window.text("#composer")) == TOKEN

@@ -11,6 +11,7 @@ from pathlib import Path
 from support.baleen import Baleen
 from support.processes import built, eventually, free_ports, http, provided, running
 
+CONTROL = "\ue009"
 ENTER = "\ue007"
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 
@@ -34,6 +35,11 @@ class Window:
 
     def click(self, selector: str) -> None:
         webdriver(f"{self._element(selector)}/click", {})
+
+    def click_text(self, words: str) -> None:
+        query = {"using": "xpath", "value": f"//button[contains(., '{words}')]"}
+        first, *_ = eventually(words, lambda: webdriver(f"{self.session}/elements", query))
+        webdriver(f"{self.session}/element/{first[ELEMENT]}/click", {})
 
     def type(self, selector: str, keys: str) -> None:
         webdriver(f"{self._element(selector)}/value", {"text": keys})

@@ -16,7 +16,7 @@ export function CopyButton({ label, text, showLabel }: Props) {
   }, [copied]);
 
   async function copy() {
-    await copyText(typeof text === "string" ? text : await text());
+    await copyText(typeof text === "string" ? text : text());
     setCopied(true);
   }
 

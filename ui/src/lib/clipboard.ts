@@ -1,9 +1,11 @@
-export async function copyText(text: string): Promise<void> {
+/** Call it during the click: WebKit refuses a copy that begins once the text has been fetched. */
+export async function copyText(text: string | Promise<string>): Promise<void> {
   try {
-    await navigator.clipboard.writeText(text);
+    if (typeof text === "string") await navigator.clipboard.writeText(text);
+    else await navigator.clipboard.write([new ClipboardItem({ "text/plain": text })]);
   } catch (error) {
     // A page on a LAN address is not a secure context and has no clipboard API.
-    if (!copyByCommand(text)) throw error;
+    if (!copyByCommand(await text)) throw error;
   }
 }
 
