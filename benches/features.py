@@ -32,6 +32,8 @@ def library(files: int, chinese: bool) -> None:
             api = Api(address)
             timed(f"HTTP search, {size}", lambda: api.call("documents.search", query=prose.words(5)))
             timed(f"HTTP chat turn, {size}", lambda: api.finish(api.call("chat.send", text=prose.words(5))))
+            ids = [document["id"] for document in api.call("documents.list")["items"]]
+            timed(f"HTTP delete one of {size}", lambda: api.call("documents.delete", id=ids.pop()), 5)
 
 
 def pdf(pages: int) -> None:
