@@ -8,45 +8,38 @@ use std::path::Path;
 use zip::ZipArchive;
 
 use crate::shell::{Run, command};
-use crate::{Result, paths, stamp, system};
+use crate::{Result, paths, python, stamp, system};
 
 const VERSION: &str = "5.16.1";
 
-/// As listed at <https://pypi.org/simple/pypdfium2/>.
 const WHEELS: &[Wheel] = &[
     Wheel {
         platform: "linux x86_64",
-        folder: "b9/53/cd274fdf1992f05bfd748f9b59748857367bb7782f4105ad18d867464b0d",
         tag: "manylinux_2_17_x86_64.manylinux2014_x86_64",
         sha256: "d0267f03985910f8e43e7b59047a8e89a26c64d842c7f30e3328f560edcb2f98",
     },
     Wheel {
         platform: "linux aarch64",
-        folder: "fa/93/101c80a8f2b543078d65321a0ccc3f4ce97f7d1f9d19cdf3f1de02085221",
         tag: "manylinux_2_17_aarch64.manylinux2014_aarch64",
         sha256: "79cdfe0c2eb9c51748742f644530493199f7e3714a4eff906e895ac2b7c447cc",
     },
     Wheel {
         platform: "macos x86_64",
-        folder: "b6/cf/d67dbbad674abf2e448116894ae8fe329294d7fb84450012c4021dd24e64",
         tag: "macosx_13_0_x86_64",
         sha256: "b2fd874c439ec9118c63520b7c6ac46fad4e161d0193698e55e077e9d4f3ddc5",
     },
     Wheel {
         platform: "macos aarch64",
-        folder: "e1/5c/ae116b98fd9368374dd43ee57257ac6c27f722ecea6ca10287642b60bec0",
         tag: "macosx_13_0_arm64",
         sha256: "246cf71341f33834457aa06832d7814764848cbc8ebd3ca846931cb7c00215e9",
     },
     Wheel {
         platform: "windows x86_64",
-        folder: "27/50/73023b28115d518e2e6a5b8f55e597bc6f64302bedc0fb80abb90fbe2e1c",
         tag: "win_amd64",
         sha256: "90e3484ee3eec10daddf2d1509e7d7bd06e845437b76941e870720633df13391",
     },
     Wheel {
         platform: "windows aarch64",
-        folder: "cf/23/cbb214a7da642a325eeddd03690da9975ccab79a379bab7ee820c1d96152",
         tag: "win_arm64",
         sha256: "10752356c7b1a3921bb0ab47a123cebc9e28e54fe178d70ac2ccb901e2c75b59",
     },
@@ -54,7 +47,6 @@ const WHEELS: &[Wheel] = &[
 
 struct Wheel {
     platform: &'static str,
-    folder: &'static str,
     tag: &'static str,
     sha256: &'static str,
 }
@@ -84,16 +76,20 @@ pub fn install(folder: &Path) -> Result {
     }
 }
 
-fn download(wheel: &Wheel) -> Result<Vec<u8>> {
-    system::ensure(&[system::CURL])?;
-    let Wheel { folder, tag, sha256, .. } = wheel;
-    let url =
-        format!("https://files.pythonhosted.org/packages/{folder}/pypdfium2-{VERSION}-py3-none-{tag}.whl");
-    // Not `--retry`: a second attempt would be appended to the first.
-    let bytes = command("curl").args(["--fail", "--silent", "--show-error", "--location", &url]).capture()?;
+/// Through pip, so that the user's own mirror and proxy settings apply.
+fn download(Wheel { tag, sha256, .. }: &Wheel) -> Result<Vec<u8>> {
+    system::ensure(&[system::PIP])?;
+    let scratch = paths::tools().join("pdfium-download");
+    let mut pip = command(python::create_environment(&scratch)?);
+    pip.args("-m pip download --quiet --disable-pip-version-check --no-deps --only-binary :all:".split(' '));
+    pip.args(tag.split('.').flat_map(|platform| ["--platform", platform]));
+    pip.arg("--dest").arg(&scratch).arg(format!("pypdfium2=={VERSION}")).run()?;
+    let name = format!("pypdfium2-{VERSION}-py3-none-{tag}.whl");
+    let bytes = fs::read(scratch.join(&name))?;
+    fs::remove_dir_all(scratch)?;
     if stamp::sha256(&bytes) != *sha256 {
         return Err(
-            format!("{url} does not have its pinned checksum. Check your proxy, and try again.").into()
+            format!("{name} does not have its pinned checksum. Check your mirror, and try again.").into()
         );
     }
     Ok(bytes)

@@ -1,5 +1,6 @@
 //! The Python environment of the tests and the benchmarks.
 
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::shell::{Run, command};
@@ -10,20 +11,28 @@ const REQUIREMENTS: &[&str] = &["tests/requirements.txt", "benches/requirements.
 /// The environment's interpreter, once its packages are installed.
 pub fn interpreter() -> Result<Command> {
     let folder = paths::tools().join("python");
-    let python = folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
     let lists: Vec<_> =
         REQUIREMENTS.iter().map(|list| paths::root().join(list)).filter(|list| list.exists()).collect();
     stamp::when_changed(&folder.join(".installed"), &lists, || {
         system::ensure(&[system::PYTHON])?;
-        system::python().args(["-m", "venv", "--clear"]).arg(&folder).run()?;
-        let mut pip = command(&python);
+        let mut pip = command(create_environment(&folder)?);
         pip.args(["-m", "pip", "install", "--quiet", "--disable-pip-version-check"]);
         for list in &lists {
             pip.arg("--requirement").arg(list);
         }
         pip.run()
     })?;
-    Ok(command(python))
+    Ok(command(interpreter_in(&folder)))
+}
+
+/// Makes an empty virtual environment and returns its interpreter.
+pub fn create_environment(folder: &Path) -> Result<PathBuf> {
+    system::python().args(["-m", "venv", "--clear"]).arg(folder).run()?;
+    Ok(interpreter_in(folder))
+}
+
+fn interpreter_in(environment: &Path) -> PathBuf {
+    environment.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" })
 }
 
 pub fn ruff(arguments: &str) -> Result {

@@ -20,7 +20,11 @@ pub const COMPILER: Need = Need {
     apt: "build-essential pkg-config",
     elsewhere: "gcc, make and pkg-config",
 };
-pub const CURL: Need = Need { present: || has("curl"), apt: "curl ca-certificates", elsewhere: "curl" };
+pub const PIP: Need = Need {
+    present: || python().args(["-c", "import ensurepip"]).succeeds(),
+    apt: "python3 python3-venv ca-certificates",
+    elsewhere: "Python 3, with venv",
+};
 pub const WEBVIEW: Need = Need {
     present: || !LINUX || command("pkg-config").args(["--exists", "webkit2gtk-4.1"]).succeeds(),
     apt: "libwebkit2gtk-4.1-dev",
