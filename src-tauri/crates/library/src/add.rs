@@ -174,18 +174,21 @@ fn hash_if_familiar(db: &Connection, shelf: &Shelf, file: &mut Incoming) -> Resu
         && *shelf != Shelf::Chat
         && db.value::<bool>(alike, (shelf.key(), &file.name, file.bytes))?.is_some()
     {
-        file.blob = Blobs::hash_of(Path::new(source)).ok();
+        // One that cannot be read matches nothing, and the run will say why.
+        file.blob = Some(Blobs::hash_of(Path::new(source)).unwrap_or_default());
     }
     Ok(())
 }
 
 /// Returns the id of the document that stands for `file`.
 fn record(tx: &Tx, shelf: &Shelf, file: &Incoming, run: &str) -> Result<String> {
-    let twin =
-        "SELECT id FROM documents WHERE shelf = ?1 AND name = ?2 AND blob = ?3
-                UNION ALL SELECT id FROM documents WHERE shelf = ?1 AND name = ?2 AND source = ?4 AND +blob IS NULL";
+    // With no hash, nothing like the file was there a moment ago, so one from its path has only just been added.
+    let twin = "SELECT id FROM documents WHERE shelf = ?1 AND name = ?2 AND blob = ?3
+                UNION ALL SELECT id FROM documents WHERE shelf = ?1 AND name = ?2 AND source = ?4
+                          AND (+blob IS NULL OR ?3 IS NULL AND +bytes = ?5)";
     if *shelf != Shelf::Chat
-        && let Some(id) = tx.value::<String>(twin, (shelf.key(), &file.name, &file.blob, &file.source))?
+        && let Some(id) =
+            tx.value::<String>(twin, (shelf.key(), &file.name, &file.blob, &file.source, file.bytes))?
     {
         // One that failed gets another try. One being read passes to this run, whose end the caller awaits.
         let unfinished =
