@@ -98,13 +98,6 @@ impl Library {
         }
         let data = self.0.folder.path().canonicalize()?;
         let secrets = data.join(Secrets::FILE);
-        let wanted = |entry: &DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            entry.depth() == 0
-                || !(name.starts_with('.')
-                    || name == "node_modules"
-                    || [&data, &secrets].iter().any(|own| entry.path() == *own))
-        };
         for given in paths {
             let root = given.canonicalize().map_err(|error| unopenable(given, &error))?;
             if root == secrets {
@@ -120,18 +113,10 @@ impl Library {
             if !root.is_dir() {
                 return Err(unopenable(given, &"it is not a regular file"));
             }
-            for entry in WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(wanted) {
-                match entry {
-                    Err(error) => skipped.push(error.path().unwrap_or(given).display().to_string()),
-                    Ok(entry) if entry.file_type().is_dir() => {}
-                    Ok(entry) => {
-                        let readable = entry.file_type().is_file()
-                            && baleen_extract::is_supported(&entry.file_name().to_string_lossy());
-                        match readable.then(|| on_disk(entry.path(), entry.path())) {
-                            Some(Ok(file)) if file.bytes > 0 => files.push(file),
-                            _ => skipped.push(entry.path().display().to_string()),
-                        }
-                    }
+            for found in walk(&root, given, [&data, &secrets]) {
+                match found {
+                    Ok(file) => files.push(file),
+                    Err(path) => skipped.push(path),
                 }
                 if files.len() > MAX_FILES_AT_ONCE {
                     let limit = format!("{MAX_FILES_AT_ONCE} files");
@@ -142,6 +127,25 @@ impl Library {
         }
         Ok((files, skipped))
     }
+}
+
+/// Each file under `root` that is worth reading, or the path of one that is passed over.
+fn walk(root: &Path, given: &Path, own: [&Path; 2]) -> impl Iterator<Item = Result<Incoming, String>> {
+    let wanted = move |entry: &DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        entry.depth() == 0
+            || !(name.starts_with('.') || name == "node_modules" || own.contains(&entry.path()))
+    };
+    let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(wanted);
+    entries.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir())).map(move |entry| {
+        let entry = entry.map_err(|error| error.path().unwrap_or(given).display().to_string())?;
+        let readable =
+            entry.file_type().is_file() && baleen_extract::is_supported(&entry.file_name().to_string_lossy());
+        match readable.then(|| on_disk(entry.path(), entry.path())) {
+            Some(Ok(file)) if file.bytes > 0 => Ok(file),
+            _ => Err(entry.path().display().to_string()),
+        }
+    })
 }
 
 fn on_disk(path: &Path, named: &Path) -> Result<Incoming> {

@@ -1,8 +1,7 @@
 use std::collections::HashSet;
 use std::fs;
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use tempfile::NamedTempFile;
 use tokio::io::{AsyncRead, AsyncReadExt};
@@ -10,8 +9,6 @@ use tokio::io::{AsyncRead, AsyncReadExt};
 use crate::{Code, Fault, Folder, Result, blocking, folder};
 
 const CHUNK_BYTES: u64 = 1 << 20;
-/// An upload waits this long for a document to claim it.
-const UNCLAIMED_GRACE: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// Files named by the hash of their content. Any process may add one; none is ever changed.
 #[derive(Clone)]
@@ -78,16 +75,6 @@ impl Blobs {
 
     /// Removes old files that nothing refers to: abandoned uploads and fetched images.
     pub fn sweep(&self, used: &HashSet<String>) -> Result<()> {
-        let entries = match fs::read_dir(&self.0) {
-            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
-            entries => entries?,
-        };
-        for entry in entries.flatten().filter(|entry| !used.contains(&*entry.file_name().to_string_lossy())) {
-            let age = entry.metadata().and_then(|file| file.modified()).map(|time| time.elapsed());
-            if matches!(age, Ok(Ok(age)) if age > UNCLAIMED_GRACE) {
-                fs::remove_file(entry.path())?;
-            }
-        }
-        Ok(())
+        folder::remove_abandoned(&self.0, |hash| !used.contains(hash))
     }
 }

@@ -1,6 +1,7 @@
 use std::fs::{self, DirBuilder};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use tempfile::NamedTempFile;
@@ -62,6 +63,22 @@ impl Folder {
 pub(crate) fn publish(file: NamedTempFile, path: &Path) -> Result<()> {
     file.as_file().sync_all()?;
     file.persist(path).map_err(io::Error::from)?;
+    Ok(())
+}
+
+/// Removes the files of `dir` that are over a day old and whose names are `abandoned`.
+pub(crate) fn remove_abandoned(dir: &Path, abandoned: impl Fn(&str) -> bool) -> Result<()> {
+    const GRACE: Duration = Duration::from_secs(24 * 60 * 60);
+    let entries = match fs::read_dir(dir) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(()),
+        entries => entries?,
+    };
+    for entry in entries.flatten().filter(|entry| abandoned(&entry.file_name().to_string_lossy())) {
+        let age = entry.metadata().and_then(|file| file.modified()).map(|time| time.elapsed());
+        if matches!(age, Ok(Ok(age)) if age > GRACE) {
+            fs::remove_file(entry.path())?;
+        }
+    }
     Ok(())
 }
 

@@ -95,15 +95,7 @@ impl Snapshots {
         db::check(db)?;
         fs::create_dir_all(&self.dir)?;
         // A copy that a crash left half made would otherwise stay for ever.
-        for entry in fs::read_dir(&self.dir)?
-            .flatten()
-            .filter(|entry| entry.file_name().to_string_lossy().starts_with(".tmp"))
-        {
-            if entry.metadata().ok().and_then(|file| modified_at(&file)).is_some_and(|at| now() - at > DAY_MS)
-            {
-                fs::remove_file(entry.path())?;
-            }
-        }
+        folder::remove_abandoned(&self.dir, |name| name.starts_with(".tmp"))?;
         let copy = NamedTempFile::new_in(&self.dir)?;
         db.execute("VACUUM INTO ?", [copy.path().to_string_lossy()])?;
         folder::publish(copy, &self.dir.join(format!("{}-{}.db", kind.prefix, stamp())))?;

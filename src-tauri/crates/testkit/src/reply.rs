@@ -173,10 +173,6 @@ impl Reply {
         self.interrupt(Action::Stall, None)
     }
 
-    pub fn hold_before_headers(self) -> Self {
-        self.interrupt(Action::Hold, None)
-    }
-
     fn interrupt(mut self, action: Action, after: Option<usize>) -> Self {
         self.interruptions.push(Interruption { action, after });
         self

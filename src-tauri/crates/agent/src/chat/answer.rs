@@ -1,5 +1,6 @@
 //! The run of a chat turn: gather what the model should see, then hand over to the agent loop.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use baleen_library::excerpts::{self, Excerpt};
@@ -25,7 +26,6 @@ const MAX_TRIES: u32 = 6;
 pub(super) const CONTEXT_STEP: &str = "context";
 
 /// All that a turn starts from.
-#[derive(Clone)]
 pub(super) struct Setting {
     pub conversation: String,
     pub scope: Scope,
@@ -56,6 +56,10 @@ impl Setting {
     pub fn is_new_attachment(&self, document: &Document) -> bool {
         self.question.details.attachments.iter().any(|attachment| attachment.document == document.id)
     }
+
+    fn new_attachments(&self) -> impl Iterator<Item = &Document> {
+        self.documents.iter().filter(|document| self.is_new_attachment(document))
+    }
 }
 
 /// What the model is believed to take. A provider's refusal corrects it.
@@ -85,7 +89,7 @@ impl Driver for Chat {
 impl Chat {
     async fn answer(&self, run: &Run) -> Result<()> {
         let orders: Orders = run.input()?;
-        let setting = self.setting_once_read(&orders).await?;
+        let setting = Arc::new(self.setting_once_read(&orders).await?);
         let mut limits =
             Limits { window: self.models.context_window(&orders.model).await? as usize, tools: true };
         let mut tries = 0;
@@ -130,8 +134,7 @@ impl Chat {
                 .unwrap_or(Ok(()))?;
             setting = load().await?;
         }
-        let mut attached = setting.documents.iter().filter(|document| setting.is_new_attachment(document));
-        if let Some(fault) = attached.find_map(|document| document.fault.clone()) {
+        if let Some(fault) = setting.new_attachments().find_map(|document| document.fault.clone()) {
             return Err(fault);
         }
         setting.documents.retain(|document| document.state == DocumentState::Ready);
@@ -142,7 +145,7 @@ impl Chat {
         &self,
         run: &Run,
         tries: u32,
-        setting: &Setting,
+        setting: &Arc<Setting>,
         limits: Limits,
     ) -> Result<(Vec<ChatMessage>, Gate)> {
         let has_files = !setting.documents.is_empty();
@@ -164,8 +167,7 @@ impl Chat {
         };
         shown.extend(chosen.iter().cloned());
         // Neither may pass unnoticed: some servers cut a long prompt short without a word.
-        let attached: Vec<_> =
-            setting.documents.iter().filter(|document| setting.is_new_attachment(document)).collect();
+        let attached: Vec<_> = setting.new_attachments().collect();
         let unseen = |document: &&Document| shown.iter().all(|excerpt| excerpt.document != document.id);
         let question_too_long = limits.window < ROOMY_WINDOW && fixed > limits.window * 3 / 2;
         if question_too_long || !attached.is_empty() && attached.iter().all(unseen) {
@@ -195,7 +197,7 @@ impl Chat {
         &self,
         run: &Run,
         tries: u32,
-        setting: &Setting,
+        setting: &Arc<Setting>,
         shown: Vec<Excerpt>,
         tokens: usize,
     ) -> Result<Vec<Excerpt>> {

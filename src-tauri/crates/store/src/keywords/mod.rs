@@ -45,7 +45,6 @@ pub fn index_text(text: &str) -> String {
     terms
 }
 
-#[derive(PartialEq)]
 struct Wanted {
     term: String,
     /// A lone Chinese character, found at the start of any pair.
