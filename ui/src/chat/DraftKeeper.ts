@@ -41,6 +41,7 @@ export class DraftKeeper {
     this.timer = setTimeout(() => this.flush(), SAVE_AFTER_MS);
   }
 
+  /** Says whether the storage took the draft. */
   flush() {
     clearTimeout(this.timer);
     return this.enqueue(async () => {
@@ -48,7 +49,13 @@ export class DraftKeeper {
       const draft = this.draft.get();
       await this.storage.save(draft);
       this.unsaved = this.draft.get() !== draft;
-    }).catch(this.storage.onFailure);
+    }).then(
+      () => true,
+      (error) => {
+        this.storage.onFailure(error);
+        return false;
+      },
+    );
   }
 
   /** If `deliver` fails the draft stays whole. If not, only what was added meanwhile stays. */
@@ -85,7 +92,7 @@ export class DraftKeeper {
   }
 }
 
-function join(first: Draft, second: Draft): Draft {
+export function join(first: Draft, second: Draft): Draft {
   return {
     text: [first.text, second.text].filter(Boolean).join("\n"),
     attachments: [...new Set([...first.attachments, ...second.attachments])],

@@ -1,5 +1,5 @@
 import { call, type Input } from "../api/client";
-import { failure } from "../api/failure";
+import { type Failure, failure, toFailure } from "../api/failure";
 import type { Document } from "../api/generated";
 import { type Incoming, transport } from "../api/transport";
 import { strings } from "../i18n";
@@ -21,7 +21,9 @@ export class Intake {
     private readonly onAdded: (documents: Document[]) => void,
   ) {}
 
+  /** Shows each failure, and gives them too. */
   add = async (incoming: Incoming) => {
+    const failures: Failure[] = [];
     const jobs =
       "paths" in incoming
         ? [{ name: baseNames(incoming.paths), source: async () => incoming }]
@@ -36,9 +38,11 @@ export class Intake {
         mentionSkipped(added.skipped);
       } catch (error) {
         report(error);
+        failures.push(toFailure(error));
       }
       this.arriving.set(this.arriving.get().filter((other) => other.key !== key));
     }
+    return failures;
   };
 }
 

@@ -10,7 +10,7 @@ import { reading } from "../reader/reading";
 import { useAppearance } from "./appearance";
 import { Banners } from "./Banners";
 import { Sidebar } from "./Sidebar";
-import { Damage, Documents, FirstRun, Gateway, Reader, Settings } from "./screens";
+import { Damage, Documents, FirstRun, Gateway, Reader, Settings, Shares } from "./screens";
 import "./shell.css";
 
 export function App() {
@@ -38,6 +38,7 @@ function Workspace() {
         <DropHint />
       </main>
       {place && <Reader place={place} />}
+      <Shares />
     </div>
   );
 }

@@ -12,6 +12,7 @@ export const ModelPicker = deferred(
 );
 export const Reader = deferred(async () => (await import("../reader/Reader")).Reader);
 export const Settings = deferred(async () => (await import("../settings/Settings")).Settings);
+export const Shares = deferred(async () => (await import("../share/Shares")).Shares);
 export const Thread = deferred(async () => (await import("../thread/Thread")).Thread);
 
 const AFTER_START_MS = 1500;

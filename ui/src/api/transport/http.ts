@@ -70,4 +70,7 @@ export const http: Transport = {
   },
 
   watchDrops: async (listener) => watchPageDrops(listener),
+
+  watchShares: (onShare) =>
+    void import("../../pwa/waitingShares").then(({ offerWaiting }) => offerWaiting(onShare)),
 };

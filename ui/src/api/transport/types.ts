@@ -1,4 +1,4 @@
-import type { Notice } from "../generated";
+import type { Fault, Notice } from "../generated";
 
 /** A browser hands over contents; the window, paths that the runtime reads itself. */
 export type Incoming = { files: File[] } | { paths: string[] };
@@ -6,6 +6,22 @@ export type Incoming = { files: File[] } | { paths: string[] };
 export type DropListener = {
   hover(over: boolean): void;
   drop(incoming: Promise<Incoming>): void;
+};
+
+/** What another app hands to Baleen: through open-with, a share sheet or the PWA's share target. */
+export type Share = {
+  /** Set by a source that may offer the same share again. */
+  id?: string;
+  title?: string;
+  text?: string;
+  url?: string;
+  files?: Incoming;
+  /** The parts that the source could not take, each with its reason. */
+  refused: Fault[];
+  /** Always in a browser, where a page on another site can post to the target. */
+  needsConfirming: boolean;
+  /** Lets the source drop its copy. */
+  done(): void;
 };
 
 export type Transport = {
@@ -20,4 +36,6 @@ export type Transport = {
   saveFile(name: string, text: string): Promise<string | null>;
   openLink(url: string): Promise<void>;
   watchDrops(listener: DropListener): Promise<void>;
+  /** Delivers the shares that are waiting, and later ones. Called once, after the first frame. */
+  watchShares(onShare: (share: Share) => void): void;
 };
