@@ -15,7 +15,7 @@ use crate::terminal::{self, count};
 
 pub async fn extract(file: &Path, password: Option<&str>) -> Result<()> {
     let name = file.file_name().unwrap_or(file.as_os_str()).to_string_lossy();
-    let extracted = baleen_extract::extract(file, &name, password).await?;
+    let extracted = baleen_extract::extract_alone(file, &name, password).await?;
     terminal::print(&extracted.to_markdown())?;
     note_unread(&name, &extracted.unread_pages);
     Ok(())

@@ -4,6 +4,8 @@ mod archive;
 mod delimited;
 mod epub;
 mod faults;
+#[cfg(target_os = "linux")]
+mod fork;
 mod html;
 mod kind;
 mod layout;
@@ -90,17 +92,27 @@ impl Extracted {
 
 /// Reads the file at `path`, which the user knows as `name`. Dropping the future stops its parser.
 pub async fn extract(path: &Path, name: &str, password: Option<&str>) -> Result<Extracted> {
-    let owned = (path.to_owned(), name.to_owned());
-    let text = blocking(move || match Kind::of(&owned.0, &owned.1)? {
-        Kind::Plain => plain::read(&owned.0, &owned.1).map(Some),
+    let job = Job::new(path, name, password);
+    match blocking(move || Ok((read_if_plain(&job)?, job))).await? {
+        (Some(plain), _) => Ok(plain),
+        (None, job) => worker::read(job).await?.require_text(name),
+    }
+}
+
+/// As [`extract`], for a program that does nothing else: it blocks, and so starts the parser sooner.
+pub async fn extract_alone(path: &Path, name: &str, password: Option<&str>) -> Result<Extracted> {
+    let job = Job::new(path, name, password);
+    match read_if_plain(&job)? {
+        Some(plain) => Ok(plain),
+        None => worker::read_alone(job).await?.require_text(name),
+    }
+}
+
+/// Plain text has no parser that could crash, so it needs no child process.
+fn read_if_plain(Job { path, name, .. }: &Job) -> Result<Option<Extracted>> {
+    match Kind::of(path, name)? {
+        Kind::Plain => plain::read(path, name).map(Extracted::plain).map(Some),
         _ => Ok(None),
-    });
-    match text.await? {
-        Some(text) => Ok(Extracted::plain(text)),
-        None => {
-            let job = Job { path: path.into(), name: name.into(), password: password.map(str::to_owned) };
-            worker::read(job).await?.require_text(name)
-        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What a parser is asked, and what it hands back piece by piece.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use baleen_store::{Code, Result};
 use serde::{Deserialize, Serialize};
@@ -11,6 +11,12 @@ pub(crate) struct Job {
     pub path: PathBuf,
     pub name: String,
     pub password: Option<String>,
+}
+
+impl Job {
+    pub fn new(path: &Path, name: &str, password: Option<&str>) -> Self {
+        Self { path: path.into(), name: name.into(), password: password.map(str::to_owned) }
+    }
 }
 
 #[derive(Serialize, Deserialize)]

@@ -5,13 +5,13 @@
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
-use std::process::{self, Stdio};
+use std::process::{self, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{env, thread};
 
 use baleen_store::{Code, Fault, Result};
-use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader};
 use tokio::process::Command;
 use tokio::time::timeout;
 
@@ -91,10 +91,34 @@ pub(crate) async fn read(job: Job) -> Result<Extracted> {
 }
 
 async fn read_in_child(job: &Job) -> Result<Extracted> {
-    let not_started = |error| Fault::internal(format!("the parser could not be started ({error})"));
     let mut child = command(job).and_then(|mut command| command.spawn()).map_err(not_started)?;
-    let mut input = child.stdin.take().expect("standard input is piped");
+    let input = child.stdin.take().expect("standard input is piped");
     let output = child.stdout.take().expect("standard output is piped");
+    collect(job, input, output, child.wait()).await
+}
+
+/// As [`read`], but sooner in a program that has one thread and holds no lock that a child would keep.
+pub(crate) async fn read_alone(job: Job) -> Result<Extracted> {
+    #[cfg(target_os = "linux")]
+    if let Some((copy, input, output)) =
+        crate::fork::Forked::start(|| serve(job.path.clone(), job.name.clone())).map_err(not_started)?
+    {
+        return collect(&job, input, output, async { copy.wait() }).await;
+    }
+    read(job).await
+}
+
+fn not_started(error: io::Error) -> Fault {
+    Fault::internal(format!("the parser could not be started ({error})"))
+}
+
+/// The child ends when `input` is dropped.
+async fn collect(
+    job: &Job,
+    mut input: impl AsyncWrite + Unpin,
+    output: impl AsyncRead + Unpin,
+    exit: impl Future<Output = io::Result<ExitStatus>>,
+) -> Result<Extracted> {
     let mut lines = BufReader::with_capacity(PIPE_BYTES, output).lines();
     // A child that cannot take this has died, which its exit status tells below.
     let _ = input.write_all(format!("{}\n", serde_json::to_string(&job.password)?).as_bytes()).await;
@@ -120,7 +144,7 @@ async fn read_in_child(job: &Job) -> Result<Extracted> {
         let message: Result<Part> = serde_json::from_str(&line).map_err(|_| failed("crashed", &extracted))?;
         extracted.receive(message?);
     }
-    match child.wait().await.map_err(Fault::internal)?.code() {
+    match exit.await.map_err(Fault::internal)?.code() {
         Some(0) => Ok(extracted),
         Some(OUT_OF_MEMORY_EXIT) => {
             let limit = MAX_MEMORY_BYTES >> 30;

@@ -312,6 +312,9 @@ async fn always_reads_pages_that_have_text_and_adds_what_the_formula_command_pri
     assert_eq!(home.run(&["extract", &file]).await.out, "<!-- page 1 -->\n\nOrder 7731\n\nPNG\n");
     let home = home.env("OCR_FORMULA_CMD", "exit 3");
     assert_has(home.run(&["extract", &file]).await.failure(), "OCR_FORMULA_CMD failed");
+    // The command's parent is the parser.
+    let home = home.env("OCR_FORMULA_CMD", "kill -ABRT $PPID");
+    assert_has(home.run(&["extract", &file]).await.failure(), "the parser crashed");
     assert_has(
         home.env("OCR_MODE", "sometimes").run(&["serve"]).await.failure(),
         "OCR_MODE has a wrong value",
