@@ -3,8 +3,10 @@
 mod ask;
 mod doctor;
 mod documents;
+mod pair;
 mod serve;
 mod session;
+mod setup;
 mod terminal;
 
 use std::path::PathBuf;
@@ -41,6 +43,8 @@ enum Command {
     Add(documents::AddOptions),
     /// Find passages by keyword
     Search(documents::SearchOptions),
+    /// Show the QR code and the one-time code that pair a phone
+    Pair(pair::Options),
     /// Run any command of the app, and print its output as JSON
     #[command(after_help = command_list())]
     Call {
@@ -50,6 +54,8 @@ enum Command {
     },
     /// Check the installation, and say how to mend it
     Doctor(doctor::Options),
+    /// After `cargo install`: add PDFium, which reads PDFs, and OCR
+    Setup,
     #[command(name = session::BACKGROUND_COMMAND, hide = true)]
     Background,
 }
@@ -77,12 +83,14 @@ async fn run(command: Command) -> Result<()> {
         Command::Serve(options) => serve::serve(options).await,
         Command::Background => serve::background().await,
         Command::Extract { file, password } => documents::extract(&file, password.as_deref()).await,
+        Command::Setup => setup::run(),
         Command::Doctor(options) => doctor::run(options).await,
         Command::Ask(options) => Session::with(async |session| ask::run(session, options).await).await,
         Command::Add(options) => Session::with(async |session| documents::add(session, options).await).await,
         Command::Search(options) => {
             Session::with(async |session| documents::search(session, options).await).await
         }
+        Command::Pair(options) => Session::with(async |session| pair::run(session, options).await).await,
         Command::Call { command, json } => call(&command, json).await,
     }
 }

@@ -28,7 +28,8 @@ fn lint(_: &[&str]) -> Result {
     ui::build()?;
     cargo("clippy --workspace --all-targets -- -D warnings").run()?;
     cargo(&format!("clippy {} -- -D warnings", app::OCR_PROGRAM)).run()?;
-    python::ruff("check")
+    python::ruff("check")?;
+    tools::actionlint()?.run()
 }
 
 fn ui(arguments: &[&str]) -> Result {
@@ -50,7 +51,7 @@ fn browser(arguments: &[&str]) -> Result {
 }
 
 fn clients(arguments: &[&str]) -> Result {
-    system::ensure(&[COMPILER, VIRTUAL_DISPLAY, WEBDRIVER, CHINESE_FONT])?;
+    system::ensure(&[COMPILER, VIRTUAL_DISPLAY, system::DESKTOP, WEBDRIVER, CHINESE_FONT])?;
     let mut pytest = python::interpreter()?;
     pytest.args(["-m", "pytest"]).args(arguments).current_dir(paths::root().join("tests"));
     pytest.env("BALEEN_BIN_DIR", Profile::Debug.folder());
@@ -63,7 +64,7 @@ fn clients(arguments: &[&str]) -> Result {
         pytest.env("BALEEN_TAURI_DRIVER", tools::tauri_driver()?);
     } else {
         eprintln!("warning: the window's tests need Xvfb and WebKitGTK, so they run only on Linux.");
-        pytest.arg("--ignore=test_window.py");
+        pytest.args(["--ignore=test_window.py", "--ignore=linux"]);
     }
     build()?;
     pytest.run()

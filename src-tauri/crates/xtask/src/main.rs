@@ -1,7 +1,11 @@
 //! `cargo xtask`: each command first sets up whatever it needs and finds missing.
 
+mod android;
 mod app;
 mod checks;
+mod cross;
+mod installations;
+mod package;
 mod paths;
 mod pdfium;
 mod python;
@@ -9,6 +13,7 @@ mod shell;
 mod slow;
 mod stamp;
 mod system;
+mod tauri;
 mod tools;
 mod ui;
 
@@ -24,10 +29,13 @@ Usage: cargo xtask COMMAND
 
   run [--release]        build and open the app; with no display, serve it and print the link
   build                  release builds of baleen and baleen-desktop
+  package [--from DIR] [KIND]...
+                         installers: deb, rpm, appimage, server, dmg or nsis; --from packs programs already built
+  android                the APK; or says which parts of Android's SDK are missing
   test [PART [ARG]...]   every check, or one of: format, lint, ui, rust, browser, clients
   generate               write the UI's client from the command table
   bench [NAME [ARG]...]  run benches/NAME.py, or all of them, on a release build
-  release-check [PART]   the slow checks, or one of: benches, crashes";
+  release-check [PART]   the slow checks, or one of: benches, crashes, deb, install, android, windows, macos";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -35,7 +43,9 @@ fn main() -> ExitCode {
         ["run"] => app::run(Profile::Debug),
         ["run", "--release"] => app::run(Profile::Release),
         ["build"] => app::build(Profile::Release),
+        ["package", ref arguments @ ..] => package::run(arguments),
         ["test", ref part @ ..] => run_parts(checks::PARTS, part),
+        ["android"] => android::build(),
         ["generate"] => app::generate(),
         ["bench", ref bench @ ..] => slow::bench(bench),
         ["release-check", ref part @ ..] => run_parts(slow::PARTS, part),

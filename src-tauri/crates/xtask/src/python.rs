@@ -44,7 +44,7 @@ fn environment(name: &str, requirements: &[&str]) -> Result<PathBuf> {
 }
 
 /// Makes an empty virtual environment and returns its interpreter.
-pub fn create_environment(folder: &Path) -> Result<PathBuf> {
+fn create_environment(folder: &Path) -> Result<PathBuf> {
     system::python().args(["-m", "venv", "--clear"]).arg(folder).run()?;
     Ok(interpreter_in(folder))
 }

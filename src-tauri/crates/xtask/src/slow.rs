@@ -5,9 +5,17 @@ use std::fs;
 use crate::app::{self, Profile};
 use crate::shell::{Run, cargo};
 use crate::system::{self, CHINESE_FONT, CHROMIUM, COMPILER, LOAD_TOOLS, VIRTUAL_DISPLAY, WEBVIEW};
-use crate::{Part, Result, paths, python};
+use crate::{Part, Result, cross, installations, paths, python};
 
-pub const PARTS: &[Part] = &[("benches", benches), ("crashes", crashes)];
+pub const PARTS: &[Part] = &[
+    ("benches", benches),
+    ("crashes", crashes),
+    ("deb", installations::deb),
+    ("install", installations::cargo_install),
+    ("android", cross::android),
+    ("windows", cross::windows),
+    ("macos", cross::macos),
+];
 
 const GATEWAY: &str = "gateway";
 const KILLS: &str = "100";

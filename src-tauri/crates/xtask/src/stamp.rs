@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
+use baleen_native::sha256;
 
 use crate::{Result, paths};
 
@@ -21,8 +21,4 @@ pub fn when_changed(stamp: &Path, inputs: &[PathBuf], work: impl FnOnce() -> Res
     let _ = fs::remove_file(stamp);
     work()?;
     Ok(fs::write(stamp, fingerprint)?)
-}
-
-pub fn sha256(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

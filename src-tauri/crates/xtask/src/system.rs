@@ -57,6 +57,16 @@ pub const VIRTUAL_DISPLAY: Need = Need {
     apt: "xvfb xauth xdotool",
     elsewhere: "Xvfb, xauth and xdotool (Fedora: xorg-x11-server-Xvfb; Arch: xorg-server-xvfb)",
 };
+pub const DESKTOP: Need = Need {
+    present: || {
+        !LINUX
+            || ["openbox", "wmctrl", "xwininfo", "weston", "dbus-daemon", "gio", "openssl"]
+                .into_iter()
+                .all(has)
+    },
+    apt: "openbox wmctrl x11-utils weston dbus libglib2.0-bin openssl",
+    elsewhere: "Openbox, wmctrl, xwininfo, Weston, dbus-daemon, gio and OpenSSL 3",
+};
 pub const WEBDRIVER: Need = Need {
     present: || !LINUX || has("WebKitWebDriver"),
     apt: "webkit2gtk-driver",
@@ -67,6 +77,24 @@ pub const LOAD_TOOLS: Need = Need {
     present: || has("wrk") && (has("nginx") || Path::new("/usr/sbin/nginx").is_file()),
     apt: "wrk nginx",
     elsewhere: "wrk and nginx",
+};
+pub const CMAKE: Need = Need { present: || has("cmake"), apt: "cmake", elsewhere: "CMake" };
+pub const CLEAN_ROOT: Need = Need {
+    present: || Path::new("/usr/sbin/debootstrap").is_file() && has("weston"),
+    apt: "debootstrap weston",
+    elsewhere: "debootstrap and Weston, on Debian or Ubuntu",
+};
+pub const CROSS_CLANG: Need = Need {
+    present: || {
+        has("clang") && has("llvm-ar") && Path::new("/usr/aarch64-linux-gnu/include/stdio.h").is_file()
+    },
+    apt: "clang llvm libc6-dev-arm64-cross",
+    elsewhere: "Clang, llvm-ar, and the C headers of arm64 Linux in /usr/aarch64-linux-gnu/include",
+};
+pub const WINE: Need = Need {
+    present: || has("wine") && has("x86_64-w64-mingw32-gcc"),
+    apt: "gcc-mingw-w64-x86-64-posix wine wine64",
+    elsewhere: "Wine, and MinGW-w64's GCC",
 };
 pub const PYTHON: Need = Need {
     present: || {
@@ -94,11 +122,18 @@ pub fn ensure(needs: &[Need]) -> Result {
     Err(format!("Install these, then run the command again:{list}").into())
 }
 
-fn install(packages: &str) -> Result {
+/// `env`, through `sudo` unless this is root. Its arguments are variables, and then a command.
+pub fn env_as_root() -> Command {
     let is_root = command("sh").args(["-c", "test \"$(id -u)\" = 0"]).succeeds();
+    let mut env = command(if is_root { "env" } else { "sudo" });
+    env.args((!is_root).then_some("env"));
+    env
+}
+
+fn install(packages: &str) -> Result {
     let apt_get = || {
-        let mut apt_get = command(if is_root { "env" } else { "sudo" });
-        apt_get.args((!is_root).then_some("env")).args(["DEBIAN_FRONTEND=noninteractive", "apt-get"]);
+        let mut apt_get = env_as_root();
+        apt_get.args(["DEBIAN_FRONTEND=noninteractive", "apt-get"]);
         apt_get
     };
     // One unreachable source fails the update, though the packages may come from another.

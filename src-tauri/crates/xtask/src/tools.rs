@@ -1,6 +1,7 @@
 //! The real peers that the tests drive: a WebDriver, a model server, a model and the gateway's clients.
 
 use std::path::PathBuf;
+use std::process::Command;
 
 use crate::shell::{Run, cargo, command};
 use crate::{Result, paths, python, stamp, ui};
@@ -26,6 +27,17 @@ pub fn llama_server() -> Result<PathBuf> {
     Ok(folder.join(if cfg!(windows) { "Library/bin" } else { "bin" }).join(paths::executable("llama-server")))
 }
 
+pub fn actionlint() -> Result<Command> {
+    let advice = "The workflows' check needs actionlint. Put it on PATH (`brew install actionlint`, \
+        `winget install actionlint`), or install micromamba, which fetches it from conda-forge.";
+    let fetched = from_conda_forge("actionlint", "actionlint=1.7.*")?;
+    let fetched = fetched.map(|folder| folder.join("bin").join(paths::executable("actionlint")));
+    let mut actionlint = command(fetched.or_else(|| paths::on_path("actionlint")).ok_or(advice)?);
+    // Named, since it finds them itself only in a Git checkout.
+    actionlint.arg(".github/workflows/release.yml");
+    Ok(actionlint)
+}
+
 /// OpenAI's SDK needs a newer Node.js than the UI does.
 pub fn node() -> Result<PathBuf> {
     let is_recent = |node: &PathBuf| {
@@ -44,21 +56,18 @@ pub fn node() -> Result<PathBuf> {
 
 /// OpenAI's SDK for Node.js, Codex and Claude Code. Their programs are used as they come, with no install script.
 pub fn node_clients() -> Result {
-    let folder = paths::root().join("tests/node");
-    stamp::when_changed(&folder.join("node_modules/.installed"), &[folder.join("package-lock.json")], || {
-        ui::npm("ci --ignore-scripts --no-audit --no-fund --loglevel=error").current_dir(&folder).run()
-    })
+    ui::install_tools(&paths::root().join("tests/node"))
 }
 
-/// The folder that holds `package`, or nothing if there is no micromamba to fetch it.
-fn from_conda_forge(name: &str, package: &str) -> Result<Option<PathBuf>> {
+/// The folder that holds `packages`, or nothing if there is no micromamba to fetch them.
+pub fn from_conda_forge(name: &str, packages: &str) -> Result<Option<PathBuf>> {
     let Some(micromamba) = paths::on_path("micromamba") else { return Ok(None) };
     let folder = paths::tools().join(name);
     stamp::when_changed(&folder.join(".installed"), &[], || {
         let _ = std::fs::remove_dir_all(&folder);
         let mut create = command(micromamba);
         create.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]);
-        create.arg("--prefix").arg(&folder).arg(package).run()
+        create.arg("--prefix").arg(&folder).args(packages.split(' ')).run()
     })?;
     Ok(Some(folder))
 }

@@ -29,6 +29,15 @@ pub fn install() -> Result {
     )
 }
 
+/// Installs the programs that the lock file in `folder` names, without their install scripts.
+pub fn install_tools(folder: &Path) -> Result {
+    stamp::when_changed(&folder.join("node_modules/.installed"), &[folder.join("package-lock.json")], || {
+        npm("ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error")
+            .current_dir(folder)
+            .run()
+    })
+}
+
 /// Makes `ui/dist`, which both programs embed. Left alone when current, so that they are not rebuilt.
 pub fn build() -> Result {
     install()?;

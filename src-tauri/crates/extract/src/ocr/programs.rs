@@ -7,6 +7,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, thread};
 
+use baleen_native::Installation;
 use baleen_store::settings::OcrMode;
 use baleen_store::{Code, Fault, Result};
 use image::{GrayImage, ImageFormat};
@@ -21,22 +22,32 @@ pub fn check_ocr() -> Result<String> {
     if Ocr::from_environment()?.settings.ocr_mode == OcrMode::Off {
         return Ok("off, as OCR_MODE says".into());
     }
-    run(Command::new(find()?).arg("--check"), Vec::new()).map_err(|error| {
-        let remedy = "Install Tesseract with its English and Simplified Chinese data";
+    if crate::in_app::scan_reader().is_some() {
+        return Ok("the device's own".into());
+    }
+    run(command(&find()?).arg("--check"), Vec::new()).map_err(|error| {
+        let remedy = "Install Tesseract 5 with its English and Simplified Chinese data (Debian, Ubuntu: \
+            apt-get install libtesseract5 tesseract-ocr-eng tesseract-ocr-chi-sim)";
         unavailable(&format!("Tesseract did not start ({error}). {remedy}"))
     })
 }
 
 pub(super) fn find() -> Result<PathBuf> {
     let name = format!("baleen-ocr{}", env::consts::EXE_SUFFIX);
-    let executable = env::current_exe().and_then(|path| path.canonicalize().or(Ok(path)));
-    // Cargo puts test executables one folder down.
-    let folders = executable.iter().flat_map(|path| path.ancestors().skip(1).take(2));
-    folders.map(|folder| folder.join(&name)).find(|path| path.is_file()).ok_or_else(|| {
-        unavailable(&format!(
-            "{name} is not beside the program. Reinstall Baleen (from source: `cargo xtask build`)"
-        ))
-    })
+    let installation = Installation::current().map_err(Fault::internal)?;
+    installation
+        .find(&name)
+        .map_err(|_| unavailable(&format!("{name} is not beside the program. {}", installation.remedy())))
+}
+
+/// With the language data that came with Baleen. Without any, Tesseract reads the system's.
+fn command(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    if let Ok(Ok(data)) = Installation::current().map(|installation| installation.find("tessdata")) {
+        // Relative, because on Windows Tesseract cannot open a path that is outside the code page.
+        command.current_dir(data).env("TESSDATA_PREFIX", ".");
+    }
+    command
 }
 
 fn unavailable(cause_and_remedy: &str) -> Fault {
@@ -45,7 +56,7 @@ fn unavailable(cause_and_remedy: &str) -> Fault {
 
 /// Tesseract's table of the words in `scan`.
 pub(super) fn tesseract(program: &Path, scan: &GrayImage) -> io::Result<String> {
-    let mut command = Command::new(program);
+    let mut command = command(program);
     // Its threads spend ten times longer waiting for each other than they save.
     command.env("OMP_THREAD_LIMIT", "1").args([scan.width(), scan.height()].map(|side| side.to_string()));
     run(&mut command, scan.to_vec())

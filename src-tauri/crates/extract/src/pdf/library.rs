@@ -4,6 +4,7 @@ use std::env;
 use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use baleen_native::Installation;
 use baleen_store::{Code, Fault, Result};
 use pdfium_render::prelude::Pdfium;
 
@@ -29,26 +30,25 @@ pub(super) fn load() -> Result<&'static Pdfium> {
 }
 
 fn find() -> Result<PathBuf> {
-    let in_folder = Pdfium::pdfium_platform_library_name_at_path;
-    let candidates = match env::var_os(VARIABLE).filter(|value| !value.is_empty()).map(PathBuf::from) {
-        Some(folder) if folder.is_dir() => vec![in_folder(folder.as_path())],
-        Some(file) => vec![file],
-        // Cargo puts test executables one folder down.
-        None => {
-            let executable = env::current_exe().and_then(|path| path.canonicalize().or(Ok(path)));
-            executable.map_err(Fault::internal)?.ancestors().skip(1).take(2).map(in_folder).collect()
-        }
-    };
-    match candidates.iter().find(|path| path.is_file()) {
-        Some(found) => std::path::absolute(found).map_err(Fault::internal),
-        None => Err(missing("is not at", candidates.into_iter().next().unwrap_or_default())),
+    let name = Pdfium::pdfium_platform_library_name();
+    // The system's loader finds an APK's libraries by name.
+    if cfg!(target_os = "android") {
+        return Ok(name.into());
     }
+    let found = match env::var_os(VARIABLE).filter(|value| !value.is_empty()).map(PathBuf::from) {
+        Some(named) => match if named.is_dir() { named.join(name) } else { named } {
+            file if file.is_file() => Ok(file),
+            file => Err(file),
+        },
+        None => Installation::current().map_err(Fault::internal)?.find(&name.to_string_lossy()),
+    };
+    std::path::absolute(found.map_err(|place| missing("is not at", place))?).map_err(Fault::internal)
 }
 
 fn missing(cause: &str, path: PathBuf) -> Fault {
     let path = path.display().to_string();
-    let remedy =
-        format!("Reinstall Baleen (from source: `cargo xtask build`), or set {VARIABLE} to the library.");
-    Fault::new(Code::PdfiumMissing, format!("PDFium, which reads PDFs, {cause} {path}. {remedy}"))
-        .detail(path)
+    let remedy = Installation::current().map_or("Reinstall Baleen", |installation| installation.remedy());
+    let message =
+        format!("PDFium, which reads PDFs, {cause} {path}. {remedy}, or set {VARIABLE} to the library.");
+    Fault::new(Code::PdfiumMissing, message).detail(path)
 }
