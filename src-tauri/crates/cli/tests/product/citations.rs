@@ -141,3 +141,17 @@ async fn a_citation_still_opens_after_its_file_has_changed() {
     home.call("conversations.delete", json!({"id": id})).await;
     assert!(!home.stores("March") && !home.stores("march"));
 }
+
+#[tokio::test]
+async fn the_end_of_a_passage_is_not_the_end_of_a_number() {
+    let home = Home::new().await;
+    // The first passage ends at the number's comma.
+    home.file("cost.txt", format!("{}共12,500元{}", "费".repeat(460), "用".repeat(100)));
+    for (marker, quote, verified) in
+        [("F1-1", "共12", false), ("F1-2", "500元", false), ("F1-1", "共12,500元", true)]
+    {
+        home.provider.script([Reply::text(format!("So[^{marker}]\n\n[^{marker}]: \"{quote}\""))]);
+        let answer = home.run(&["ask", "多少？", "--file", "cost.txt", "--json"]).await.json();
+        assert_eq!(answer["citations"][0]["verified"], verified, "{quote}");
+    }
+}

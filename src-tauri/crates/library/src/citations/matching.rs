@@ -7,7 +7,7 @@ use baleen_store::keywords::is_unspaced;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-const RAISED_DIGITS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const RAISED: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻";
 
 /// The bytes of `source` that hold `quote`.
 pub fn find_quote(source: &str, quote: &str) -> Option<Range<usize>> {
@@ -61,12 +61,17 @@ impl Normalised {
             if mend_broken_words && c == '-' && before.ends_with(is_letter) && after.starts_with('\n') {
                 skip_to = original.len() - after.trim_start().len();
             }
-            if at < skip_to {
+            if c == '|' && (before.is_empty() || before.ends_with('\n')) {
+                skip_to = skip_to.max(at + table_rule(&original[at..]).map_or(0, str::len));
+            }
+            // After a letter a caret changes no number: "m²", "m^2" and "m2" are one.
+            if at < skip_to || c == '^' && before.ends_with(char::is_alphabetic) {
                 continue;
             }
             // "10²" is "10^2", not "102".
-            let caret =
-                (RAISED_DIGITS.contains(c) && before.ends_with(|c: char| c.is_ascii_digit())).then_some('^');
+            let is_base =
+                |c: char| !c.is_alphabetic() && !c.is_whitespace() && !RAISED.contains(c) && c != '^';
+            let caret = (RAISED.contains(c) && before.ends_with(is_base)).then_some('^');
             for c in caret.into_iter().chain(c.nfkd().flat_map(char::to_lowercase).filter_map(plain)) {
                 if matches!(c, ' ' | '*') {
                     gap = gap.max(Some(c));
@@ -88,6 +93,11 @@ impl Normalised {
         self.text.push(c);
         self.origins.resize(self.text.len(), origin.clone());
     }
+}
+
+/// The first line, if it is the one under a table's header. A row of dashes that stand for no value is not.
+fn table_rule(text: &str) -> Option<&str> {
+    text.lines().next().filter(|line| line.contains("---") && line.chars().all(|c| "|-: ".contains(c)))
 }
 
 fn plain(c: char) -> Option<char> {

@@ -68,7 +68,10 @@ fn locate(db: &Connection, document: &Document, cited: u32, citation: &mut Citat
     let reach = (citation.quote.len() / (passages::MAX_BYTES / 2)) as u32 + 1;
     let around = |number: u32| passages::read(db, document, number.saturating_sub(reach), 2 * reach + 1);
     let mut nearest = passages::read(db, document, cited, 1)?;
-    if mark(&nearest, citation) || mark(&around(cited)?, citation) {
+    // Alone, a passage that was cut inside a number would seem to hold that part of it whole.
+    if mark(&around(cited)?, citation) {
+        // The same words may stand in a neighbour too.
+        mark(&nearest, citation);
         return Ok(());
     }
 
@@ -98,6 +101,7 @@ fn mark(passages: &[Passage], citation: &mut Citation) -> bool {
     let text: String = passages.iter().map(|passage| &*passage.text).collect();
     let Some(found) = find_quote(&text, &citation.quote) else { return false };
     let mut offset = 0;
+    citation.highlights.clear();
     for passage in passages {
         let bytes =
             found.start.saturating_sub(offset)..found.end.saturating_sub(offset).min(passage.text.len());
