@@ -12,11 +12,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::{Document, DocumentState, Library, Shelf, documents, index};
+use crate::{Document, Library, Shelf, documents, index, versions};
 
 const MAX_FILES_AT_ONCE: usize = 100_000;
 
-#[derive(Debug, Serialize, Deserialize, JsonSchema, TS)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Upload {
     /// As `POST /api/blobs` returned it.
     pub blob: String,
@@ -103,11 +103,11 @@ impl Library {
         self.0.db.write(restart).await
     }
 
-    /// Reads a failed document again.
+    /// Reads a document again whose last reading failed.
     pub async fn retry(&self, id: String, password: Option<String>) -> Result<Document> {
         let library = self.clone();
         let restart = move |tx: &Tx| {
-            if documents::get(tx, &id)?.state == DocumentState::Failed {
+            if documents::get(tx, &id)?.fault.is_some() {
                 library.0.passwords.lock().extend(password.map(|password| (id.clone(), password)));
                 let run = library.start_reading(tx)?;
                 tx.run("UPDATE documents SET fault = NULL, run = ? WHERE id = ?", (run, &id))?;
@@ -235,22 +235,27 @@ fn hash_if_familiar(db: &Connection, shelf: &Shelf, file: &mut Incoming) -> Resu
 /// Returns the id of the document that stands for `file`.
 fn record(tx: &Tx, shelf: &Shelf, file: &Incoming, run: &str) -> Result<String> {
     // With no hash, nothing like the file was there a moment ago, so one from its path has only just been added.
-    let twin = "SELECT id FROM documents WHERE shelf = ?1 AND name = ?2 AND blob = ?3
-                UNION ALL SELECT id FROM documents WHERE shelf = ?1 AND name = ?2 AND source = ?4
-                          AND (+blob IS NULL OR ?3 IS NULL AND +bytes = ?5)";
+    // A copy from another path is no twin: it may change or go, and take this file's text with it.
+    let twin = "SELECT id, source IS NULL FROM documents INDEXED BY documents_by_blob
+                WHERE shelf = ?1 AND name = ?2 AND blob = ?3 AND coalesce(source = ?4, 1)
+                UNION ALL SELECT id, 0 FROM documents INDEXED BY documents_by_source
+                WHERE shelf = ?1 AND name = ?2 AND source = ?4 AND (blob IS NULL OR ?3 IS NULL AND bytes = ?5)";
+    let like = (shelf.key(), &file.name, &file.blob, &file.source, file.bytes);
     if *shelf != Shelf::Chat
-        && let Some(id) =
-            tx.value::<String>(twin, (shelf.key(), &file.name, &file.blob, &file.source, file.bytes))?
+        && let Some((id, was_uploaded)) = tx.first(twin, like, |row| <(String, bool)>::try_from(row))?
     {
         // One that failed gets another try. One being read passes to this run, whose end the caller awaits.
-        let unfinished =
-            "UPDATE documents SET fault = NULL, run = ? WHERE id = ? AND coalesce(fault, run) IS NOT NULL";
+        let unfinished = "UPDATE documents SET fault = NULL, run = ? WHERE id = ? AND (content IS NULL OR run IS NOT NULL)";
         tx.run(unfinished, (run, &id))?;
+        // The file may have been changed, and changed back.
+        if let Some(source) = &file.source {
+            versions::retire_later(tx, shelf, &file.name, source, (!was_uploaded).then_some(&id))?;
+        }
         return Ok(id);
     }
     let (id, stored) = (new_id(), file.blob.as_ref().filter(|_| file.source.is_none()));
     tx.run(
-        "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, NULL, ?, NULL, ?)",
+        "INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, NULL, ?, NULL, ?, NULL)",
         (&id, shelf.key(), &file.name, file.bytes, &file.source, stored, run, now()),
     )?;
     Ok(id)

@@ -2,10 +2,11 @@
 
 use baleen_extract::Extracted;
 use baleen_store::{Connection, Fault, Json, Query, Result, Topic, Tx, blocking};
+use rusqlite::ToSql;
 
-use crate::embedding::is_in_other_script;
+use crate::languages::Foreign;
 use crate::postings::{self, Draft};
-use crate::{Library, Passage, Shelf, passages};
+use crate::{Library, Passage, passages, versions};
 
 /// Past this many documents, one notice says that any may have changed.
 const ANNOUNCED_BY_ID: usize = 16;
@@ -18,12 +19,15 @@ pub(crate) struct Job {
     pub bytes: u64,
     pub source: Option<String>,
     pub blob: Option<String>,
+    /// The pages that an earlier reading could not read, if there was one.
+    pub unread_before: Option<Vec<u32>>,
 }
 
 impl Job {
     pub fn all_of(db: &Connection, run: &str) -> Result<Vec<Self>> {
         db.all(
-            "SELECT run, id, name, bytes, source, blob FROM documents WHERE run = ? ORDER BY id",
+            "SELECT run, d.id, name, bytes, source, d.blob, unread_pages
+             FROM documents d LEFT JOIN contents c ON c.id = content WHERE run = ? ORDER BY d.id",
             [run],
             |row| {
                 Ok(Self {
@@ -33,6 +37,7 @@ impl Job {
                     bytes: row.get::<_, i64>(3)? as u64,
                     source: row.get(4)?,
                     blob: row.get(5)?,
+                    unread_before: row.get::<_, Json<_>>(6)?.0,
                 })
             },
         )
@@ -43,35 +48,30 @@ impl Job {
         db.value("SELECT id FROM contents WHERE blob = ? AND ready", [&self.blob])
     }
 
-    /// False if the document was deleted meanwhile, or has passed to another run.
-    fn claim(&self, tx: &Tx, content: i64, finished: bool) -> Result<bool> {
-        let sql =
-            "UPDATE documents SET blob = ?, content = ?, run = iif(?, NULL, run) WHERE id = ? AND run = ?";
-        Ok(tx.run(sql, (&self.blob, content, finished, &self.document, &self.run))? > 0)
+    /// Sets one column of the document. False if it was deleted meanwhile, or has passed to another run.
+    fn set(&self, tx: &Tx, column: &str, value: impl ToSql) -> Result<bool> {
+        let sql = format!("UPDATE documents SET {column} = ? WHERE id = ? AND run = ?");
+        Ok(tx.run(&sql, (value, &self.document, &self.run))? > 0)
     }
 
     /// Makes the document ready, in place of earlier versions of the same file.
     fn finish(&self, tx: &Tx, content: i64) -> Result<()> {
-        if !self.claim(tx, content, true)? {
+        let ready =
+            "UPDATE documents SET content = ?, next_content = NULL, run = NULL WHERE id = ? AND run = ?";
+        if tx.run(ready, (content, &self.document, &self.run))? == 0 {
             return Ok(());
         }
-        let earlier = "SELECT old.id FROM documents new JOIN documents old USING (shelf, name, source)
-                       WHERE new.id = ? AND old.id < new.id AND shelf != ?";
-        for id in tx.column::<String>(earlier, (&self.document, Shelf::Chat.key()))? {
-            tx.run("UPDATE documents SET shelf = ? WHERE id = ?", (Shelf::Replaced.key(), &id))?;
-            tx.changed(Topic::Documents, Some(&id));
-        }
-        Ok(())
+        versions::retire_earlier(tx, &self.document, true)
     }
 
-    /// A document that was being read again keeps the text that it had.
+    /// Whatever text the document or an earlier version has is kept.
     fn fail(&self, tx: &Tx, fault: Fault) -> Result<()> {
-        let kept = "UPDATE documents SET run = NULL
-                    WHERE id = ? AND run = ? AND EXISTS (SELECT 1 FROM contents WHERE id = content AND ready)";
-        tx.run(kept, (&self.document, &self.run))?;
         let failed =
-            "UPDATE documents SET fault = ?, blob = ?, content = NULL, run = NULL WHERE id = ? AND run = ?";
-        tx.run(failed, (Json(fault), &self.blob, &self.document, &self.run)).map(drop)
+            "UPDATE documents SET fault = ?, next_content = NULL, run = NULL WHERE id = ? AND run = ?";
+        if tx.run(failed, (Json(fault), &self.document, &self.run))? == 0 {
+            return Ok(());
+        }
+        versions::retire_earlier(tx, &self.document, false)
     }
 }
 
@@ -90,7 +90,7 @@ pub(crate) struct Text {
     /// Without its sections.
     facts: Box<Extracted>,
     passages: Vec<Passage>,
-    in_other_script: u32,
+    foreign: Foreign,
 }
 
 impl Text {
@@ -104,8 +104,7 @@ impl Text {
                 all.push(Passage { number: all.len() as u32 + 1, page: section.page, text: text.into() });
             }
         }
-        let in_other_script = all.iter().filter(|passage| is_in_other_script(&passage.text)).count() as u32;
-        Self { facts: Box::new(extracted), passages: all, in_other_script }
+        Self { facts: Box::new(extracted), foreign: Foreign::among(&all), passages: all }
     }
 
     /// Records the content, which is not ready yet, and returns its id.
@@ -127,9 +126,10 @@ impl Text {
             return job.finish(tx, twin);
         }
         tx.run("UPDATE contents SET ready = 1 WHERE id = ?", [content])?;
+        let Foreign { in_other_script, in_other_language } = self.foreign;
         tx.run(
-            "INSERT INTO embedding_progress VALUES (?, ?, ?, NULL, 0)",
-            (content, self.passages.len() as u32, self.in_other_script),
+            "INSERT INTO searchable VALUES (?, ?, ?, ?)",
+            (content, self.passages.len() as u32, in_other_script, in_other_language),
         )?;
         job.finish(tx, content)
     }
@@ -147,20 +147,36 @@ fn announce<'a>(tx: &Tx, jobs: impl ExactSizeIterator<Item = &'a Job>) {
     }
 }
 
-/// Finishes the jobs whose bytes are in the library already, and returns the others.
-pub(crate) fn reuse(tx: &Tx, files: Vec<(Job, Option<Fault>)>) -> Result<Vec<(Job, Option<Fault>)>> {
-    let (mut finished, mut left) = (Vec::new(), Vec::new());
-    for (job, fault) in files {
-        match job.known_content(tx)? {
-            Some(content) => finished.push_mut(job).finish(tx, content)?,
-            None => left.push((job, fault)),
-        }
-    }
-    announce(tx, finished.iter());
-    Ok(left)
+/// Files that were just stored, by what is left to do with each.
+#[derive(Default)]
+pub(crate) struct Sorted {
+    pub to_read: Vec<(Job, Option<Fault>)>,
+    /// Their copies went with a deleted document of the same bytes before they could be claimed.
+    pub to_store_again: Vec<Job>,
 }
 
 impl Library {
+    /// Gives each document its stored copy, and finishes those whose bytes are in the library already.
+    pub(crate) fn claim_copies(&self, tx: &Tx, files: Vec<(Job, Option<Fault>)>) -> Result<Sorted> {
+        let (mut finished, mut unclaimed, mut sorted) = (Vec::new(), Vec::new(), Sorted::default());
+        for (job, fault) in files {
+            // Copies are removed only between writes, so one that is there now stays while it is claimed.
+            let is_lost = |blob: &String| job.source.is_some() && self.0.blobs.path(blob).is_err();
+            if job.unread_before.is_none() && job.blob.as_ref().is_some_and(is_lost) {
+                sorted.to_store_again.push(Job { blob: None, ..job });
+            } else if !job.set(tx, "blob", &job.blob)? {
+                unclaimed.push(job.blob);
+            } else if let Some(content) = job.known_content(tx)? {
+                finished.push_mut(job).finish(tx, content)?;
+            } else {
+                sorted.to_read.push((job, fault));
+            }
+        }
+        unclaimed.into_iter().try_for_each(|blob| self.release_copy(tx, blob))?;
+        announce(tx, finished.iter());
+        Ok(sorted)
+    }
+
     pub(crate) async fn commit(&self, files: Vec<(Job, Outcome)>) -> Result<()> {
         let (long, short): (Vec<_>, Vec<_>) =
             files.into_iter().partition(|(_, outcome)| outcome.passages() > passages::BATCH);
@@ -214,7 +230,7 @@ impl Library {
             let write = move |tx: &Tx| {
                 let (job, text) = &*file;
                 let content = begun.map_or_else(|| text.begin(tx, job), Ok)?;
-                if !job.claim(tx, content, false)? {
+                if !job.set(tx, "next_content", content)? {
                     return Ok(None);
                 }
                 draft.insert(tx, &passages::insert(tx, content, &text.passages[part.clone()])?)?;

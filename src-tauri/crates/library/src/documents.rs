@@ -51,6 +51,7 @@ pub struct Document {
     pub state: DocumentState,
     /// The run that is reading it.
     pub run: Option<String>,
+    /// Why it failed or, if it is ready, why it could not be read again and keeps its earlier text.
     pub fault: Option<Fault>,
     pub pages: Option<u32>,
     pub passages: u32,
@@ -82,8 +83,8 @@ fn document(row: &Row) -> rusqlite::Result<Document> {
         project: Some(shelf).filter(|shelf| !attachment && shelf != Shelf::Library.key()),
         bytes: row.get(3)?,
         state: match (&fault, content) {
-            (Some(_), _) => DocumentState::Failed,
-            (None, Some(_)) => DocumentState::Ready,
+            (_, Some(_)) => DocumentState::Ready,
+            (Some(_), None) => DocumentState::Failed,
             (None, None) => DocumentState::Reading,
         },
         fault,

@@ -1,40 +1,22 @@
 //! Gives passages their vectors, behind the keyword index. Each batch is committed with its
-//! content's progress, so the work goes on after a restart, and starts over for another model.
+//! content's progress, so the work goes on after a restart. Each model has a progress of its own.
 
 use std::time::Duration;
 
-use baleen_inference::{Embedder, Languages, ModelId, Purpose};
+use baleen_inference::{Embedder, ModelId, Purpose};
 use baleen_runs::{Driver, Ending, NewRun, Run};
 use baleen_store::{Connection, Fault, Query, Result, Topic, Tx};
 use futures_util::future::BoxFuture;
-use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use crate::passages::{self, row_id, rows_of};
-use crate::visible::revision;
 use crate::{Library, Passage, vectors};
 
 pub(crate) const KIND: &str = "embed";
 /// Passages embedded and committed at once.
 pub const BATCH: u32 = 32;
-/// A library counts as holding a script from one passage in this many, since a change may re-embed all of it.
-const NOTICED_FROM_ONE_IN: u64 = 100;
 const FIRST_RETRY: Duration = Duration::from_secs(30);
 const LONGEST_RETRY: Duration = Duration::from_secs(15 * 60);
-
-/// Whether a quarter or more of the bytes of the letters are outside the Latin alphabet.
-pub(crate) fn is_in_other_script(text: &str) -> bool {
-    const END_OF_LATIN: char = '\u{24F}';
-    if text.is_ascii() {
-        return false;
-    }
-    let (mut other, mut all) = (0, 0);
-    for letter in text.chars().filter(|c| c.is_alphabetic()) {
-        all += letter.len_utf8();
-        other += if letter > END_OF_LATIN { letter.len_utf8() } else { 0 };
-    }
-    other > 0 && other * 4 >= all
-}
 
 pub(crate) struct Meanings {
     pub embedder: Embedder,
@@ -42,38 +24,26 @@ pub(crate) struct Meanings {
     pub changed: Notify,
     /// One batch at a time, whoever asks.
     turn: tokio::sync::Mutex<()>,
-    /// As of a revision.
-    languages: Mutex<Option<(i64, Languages)>>,
 }
 
 impl Meanings {
     pub fn new(embedder: Embedder) -> Self {
-        Self { embedder, changed: Notify::new(), turn: Default::default(), languages: Mutex::default() }
-    }
-
-    /// `db` must not be in a write, whose revision may be rolled back.
-    pub fn languages(&self, db: &Connection) -> Result<Languages> {
-        let (revision, mut known) = (revision(db)?, self.languages.lock());
-        if let Some((_, languages)) = known.filter(|(known, _)| *known == revision) {
-            return Ok(languages);
-        }
-        let (all, other) = sums(db, "passages", "in_other_script", [])?;
-        let noticed = |count: u64| count > 0 && count * NOTICED_FROM_ONE_IN >= all;
-        Ok(known.insert((revision, Languages { english: noticed(all - other), other: noticed(other) })).1)
+        Self { embedder, changed: Notify::new(), turn: Default::default() }
     }
 }
 
-fn sums(db: &Connection, first: &str, second: &str, params: impl rusqlite::Params) -> Result<(u64, u64)> {
-    let sql = format!("SELECT coalesce(sum({first}), 0), coalesce(sum({second}), 0) FROM embedding_progress");
-    let (first, second) = db.first(&sql, params, |row| <(i64, i64)>::try_from(row))?.unwrap_or_default();
-    Ok((first as u64, second as u64))
-}
-
+#[derive(Default)]
 pub struct EmbeddingProgress {
-    /// The one for what the library holds. None when search by meaning is off.
+    /// The one that has passages left to embed, or else the library's own. None when search by meaning is off.
     pub model: Option<ModelId>,
     pub passages: u64,
     pub embedded: u64,
+}
+
+impl EmbeddingProgress {
+    fn is_finished(&self) -> bool {
+        self.model.is_none() || self.embedded == self.passages
+    }
 }
 
 /// Consecutive passages of one content.
@@ -85,19 +55,25 @@ struct Stretch {
 impl Library {
     pub async fn embedding_progress(&self) -> Result<EmbeddingProgress> {
         let library = self.clone();
-        let count = move |db: &Connection| {
-            let model = library.0.meanings.embedder.chosen(library.0.meanings.languages(db)?);
-            let name = model.as_ref().map(ModelId::as_str);
-            let (passages, embedded) = sums(db, "passages", "iif(model = ?, embedded, 0)", [name])?;
-            Ok(EmbeddingProgress { model, passages, embedded })
-        };
-        self.0.db.read(count).await
+        self.0.db.read(move |db| library.progress(db)).await
+    }
+
+    fn progress(&self, db: &Connection) -> Result<EmbeddingProgress> {
+        let passages =
+            db.value::<f64>("SELECT total(passages) FROM searchable", [])?.unwrap_or_default() as u64;
+        let mut all = Vec::new();
+        for model in self.needed_models(db)? {
+            let reached = "SELECT total(reached) FROM embedded WHERE model = ?";
+            let embedded = db.value::<f64>(reached, [model.as_str()])?.unwrap_or_default() as u64;
+            all.push(EmbeddingProgress { model: Some(model), passages, embedded });
+        }
+        let first_unfinished = all.into_iter().min_by_key(EmbeddingProgress::is_finished);
+        Ok(first_unfinished.unwrap_or(EmbeddingProgress { passages, ..EmbeddingProgress::default() }))
     }
 
     /// Starts a run that ends when every passage has its vector, unless each has or needs none.
     pub async fn start_embedding(&self) -> Result<Option<String>> {
-        let EmbeddingProgress { model, passages, embedded } = self.embedding_progress().await?;
-        if model.is_none() || embedded == passages {
+        if self.embedding_progress().await?.is_finished() {
             return Ok(None);
         }
         let runs = self.0.runs.clone();
@@ -108,10 +84,15 @@ impl Library {
     pub async fn keep_embedded(&self) {
         let (mut settings, mut pause) = (self.0.settings.watch(), FIRST_RETRY);
         loop {
-            // A change of model must not wait for the old one's download.
-            let outcome = tokio::select! {
-                outcome = self.embed_batch() => outcome,
+            // Neither a change of model nor a new document must wait for another model's download.
+            let fetched = tokio::select! {
+                fetched = self.fetch_model() => fetched,
                 Ok(()) = settings.changed() => continue,
+                () = self.0.meanings.changed.notified() => continue,
+            };
+            let outcome = match fetched {
+                Ok(Some(model)) => self.embed_batch(model).await.map(|()| true),
+                idle => idle.map(|_| false),
             };
             if matches!(outcome, Ok(true)) {
                 pause = FIRST_RETRY;
@@ -126,20 +107,17 @@ impl Library {
         }
     }
 
-    /// False when nothing is left to do.
-    async fn embed_batch(&self) -> Result<bool> {
-        let Meanings { embedder, turn, .. } = &self.0.meanings;
-        let _turn = turn.lock().await;
-        let library = self.clone();
-        let next = self.0.db.read(move |db| {
-            let model = library.0.meanings.embedder.chosen(library.0.meanings.languages(db)?);
-            model.map(|model| Ok((next_batch(db, model.as_str())?, model))).transpose()
-        });
-        let Some((batch, model)) = next.await?.filter(|(batch, _)| !batch.is_empty()) else {
-            return Ok(false);
-        };
-        embedder.ensure(&model).await?;
+    /// The model that has passages left to embed, once it is on the disk.
+    async fn fetch_model(&self) -> Result<Option<ModelId>> {
+        let progress = self.embedding_progress().await?;
+        let Some(model) = progress.model.clone().filter(|_| !progress.is_finished()) else { return Ok(None) };
+        self.0.meanings.embedder.ensure(&model).await.map(|()| Some(model))
+    }
 
+    async fn embed_batch(&self, model: ModelId) -> Result<()> {
+        let Meanings { embedder, turn, .. } = &self.0.meanings;
+        let (_turn, own) = (turn.lock().await, model.clone());
+        let batch = self.0.db.read(move |db| next_batch(db, own.as_str())).await?;
         let window = embedder.window_bytes(&model);
         let (mut rows, mut texts) = (Vec::new(), Vec::new());
         for Stretch { content, passages } in &batch {
@@ -152,11 +130,15 @@ impl Library {
         }
         let vectors = embedder.embed(&model, Purpose::Passage, texts).await?;
         let vectors: Vec<_> = rows.into_iter().zip(vectors).collect();
+        let offered = embedder.offered();
         let keep = move |tx: &Tx| {
             let by_content = vectors.chunk_by(|a, b| passages::locate(a.0).0 == passages::locate(b.0).0);
-            by_content.into_iter().try_for_each(|vectors| keep_vectors(tx, model.as_str(), vectors))?;
+            for vectors in by_content {
+                forget_other_models(tx, passages::locate(vectors[0].0).0, &offered)?;
+                keep_vectors(tx, model.as_str(), vectors)?;
+            }
             tx.changed(Topic::Embedding, None);
-            Ok(true)
+            Ok(())
         };
         self.0.db.write(keep).await
     }
@@ -164,8 +146,9 @@ impl Library {
 
 /// The newest documents first, since they are the ones about to be asked about.
 fn next_batch(db: &Connection, model: &str) -> Result<Vec<Stretch>> {
-    let unfinished = "SELECT content, iif(model = ?1, embedded, 0) AS done FROM embedding_progress
-                      WHERE done < passages ORDER BY content DESC LIMIT ?2";
+    let unfinished = "SELECT s.content, coalesce(reached, 0) AS done
+                      FROM searchable s LEFT JOIN embedded e ON model = ?1 AND e.content = s.content
+                      WHERE done < passages ORDER BY s.content DESC LIMIT ?2";
     let (mut batch, mut room) = (Vec::new(), BATCH);
     for (content, done) in db.all(unfinished, (model, BATCH), |row| <(i64, u32)>::try_from(row))? {
         let passages = passages::of_content(db, content, done + 1, room)?;
@@ -183,15 +166,25 @@ fn next_batch(db: &Connection, model: &str) -> Result<Vec<Stretch>> {
 
 /// Stores the vectors of a content's next passages, unless it has been erased meanwhile.
 pub fn keep_vectors(db: &Connection, model: &str, vectors: &[(i64, Vec<f32>)]) -> Result<()> {
-    let (Some((first, _)), Some((last, _))) = (vectors.first(), vectors.last()) else { return Ok(()) };
-    let (content, reached) = passages::locate(*last);
-    let advance = "UPDATE embedding_progress SET model = ?, embedded = ? WHERE content = ?";
+    let Some((content, reached)) = vectors.last().map(|(row, _)| passages::locate(*row)) else {
+        return Ok(());
+    };
+    let advance = "REPLACE INTO embedded SELECT ?, content, ? FROM searchable WHERE content = ?";
     if db.run(advance, (model, reached, content))? == 0 {
         return Ok(());
     }
-    // Any from here on are another model's.
-    vectors::erase(db, *first..=*rows_of(content).end())?;
     vectors::insert(db, model, vectors)
+}
+
+/// The default models keep their vectors side by side, so a library whose languages come and go loses no work.
+fn forget_other_models(db: &Connection, content: i64, offered: &[ModelId]) -> Result<()> {
+    for model in db.column::<String>("SELECT model FROM embedded WHERE content = ?", [content])? {
+        if offered.iter().all(|offered| offered.as_str() != model) {
+            db.run("DELETE FROM embedded WHERE model = ? AND content = ?", (&model, content))?;
+            vectors::erase(db, rows_of(content), Some(&model))?;
+        }
+    }
+    Ok(())
 }
 
 /// The run of [`Library::start_embedding`].
@@ -200,7 +193,8 @@ pub(crate) struct Embedding(pub Library);
 impl Driver for Embedding {
     fn drive<'a>(&'a self, run: &'a Run) -> BoxFuture<'a, Result<()>> {
         Box::pin(async move {
-            while self.0.embed_batch().await? {
+            while let Some(model) = self.0.fetch_model().await? {
+                self.0.embed_batch(model).await?;
                 let EmbeddingProgress { passages, embedded, .. } = self.0.embedding_progress().await?;
                 run.progress(embedded as u32, passages as u32).await?;
             }

@@ -17,7 +17,7 @@ use tokio::sync::mpsc;
 use tokio::time::{Instant, sleep, timeout_at};
 
 use crate::add::unopenable;
-use crate::commit::{Job, Outcome, Text, reuse};
+use crate::commit::{Job, Outcome, Text};
 use crate::{Library, passages};
 
 pub(crate) const KIND: &str = "index";
@@ -76,15 +76,13 @@ impl Driver for Library {
     }
 
     fn settle(&self, tx: &Tx, ending: &Ending) -> Result<()> {
-        let stopped = || {
-            Fault::new(Code::FileUnreadable, "Reading was stopped before this file was done. Try it again.")
-        };
-        let fault = Json(ending.fault.clone().unwrap_or_else(stopped));
-        // One that was being read again keeps the text that it had.
-        let kept = "UPDATE documents SET run = NULL
-                    WHERE run = ? AND EXISTS (SELECT 1 FROM contents WHERE id = content AND ready)";
-        let failed = "UPDATE documents SET fault = ?, content = NULL, run = NULL WHERE run = ?";
-        if tx.run(kept, [&ending.run])? + tx.run(failed, (fault, &ending.run))? > 0 {
+        let stopped =
+            Fault::new(Code::FileUnreadable, "Reading was stopped before this file was done. Try it again.");
+        // One that was being read again keeps the text that it had, so cancelling that is no fault.
+        let end =
+            "UPDATE documents SET fault = coalesce(?, iif(content IS NULL, ?, NULL)), next_content = NULL,
+                   run = NULL WHERE run = ?";
+        if tx.run(end, (ending.fault.as_ref().map(Json), Json(stopped), &ending.run))? > 0 {
             tx.changed(Topic::Documents, None);
             let library = self.clone();
             tx.after_commit(move || library.0.meanings.changed.notify_one());
@@ -111,11 +109,15 @@ fn groups(jobs: Vec<Job>) -> Vec<Vec<Job>> {
 
 impl Library {
     /// A file's own fault is recorded on its document, and the run goes on.
-    async fn take_in(&self, jobs: Vec<Job>, progress: &Progress<'_>) -> Result<()> {
-        let files = self.store(jobs).await?;
-        let stored = files.len();
-        let files = self.0.db.write(move |tx| reuse(tx, files)).await?;
-        progress.advance(stored - files.len()).await?;
+    async fn take_in(&self, mut jobs: Vec<Job>, progress: &Progress<'_>) -> Result<()> {
+        let (count, mut files) = (jobs.len(), Vec::new());
+        while !jobs.is_empty() {
+            let (stored, library) = (self.store(jobs).await?, self.clone());
+            let sorted = self.0.db.write(move |tx| library.claim_copies(tx, stored)).await?;
+            files.extend(sorted.to_read);
+            jobs = sorted.to_store_again;
+        }
+        progress.advance(count - files.len()).await?;
         let (sender, receiver) = mpsc::channel(cores());
         let reading = async move {
             let sender = &sender;
@@ -166,6 +168,15 @@ impl Library {
                 extracting.await?
             }
         };
+        if let Some(before) = &job.unread_before
+            && let Some(page) = extracted.unread_pages.iter().find(|page| !before.contains(page))
+        {
+            let message = format!(
+                "Page {page} of \"{}\" could not be read again. Check OCR with `baleen doctor`.",
+                job.name
+            );
+            return Err(Fault::new(Code::FileUnreadable, &*message).detail(message));
+        }
         let bytes: usize = extracted.sections.iter().map(|section| section.text.len()).sum();
         if bytes as u64 > GROUP_BYTES {
             blocking(move || Ok(Text::of(extracted))).await

@@ -9,6 +9,7 @@ pub mod embedding;
 pub mod excerpts;
 pub mod fusion;
 mod index;
+mod languages;
 pub mod passages;
 pub mod postings;
 pub mod question;
@@ -16,13 +17,14 @@ pub mod reader;
 mod removal;
 pub mod search;
 pub mod vectors;
+mod versions;
 mod visible;
 pub mod watch;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use baleen_inference::{Embedder, ModelId};
+use baleen_inference::{Embedder, Languages, ModelId};
 use baleen_runs::Runs;
 use baleen_store::{Blobs, Db, Folder, Schema, SettingsStore};
 use parking_lot::Mutex;
@@ -76,14 +78,23 @@ pub const SCHEMA: Schema = Schema {
             records BLOB NOT NULL
         ) STRICT;
         CREATE INDEX vectors_by_row ON vectors (first_row);
-        -- One row for each content that is ready: `model` has embedded its first `embedded` passages.
-        CREATE TABLE embedding_progress (
+        -- One row for each content that is ready.
+        CREATE TABLE searchable (
             content INTEGER PRIMARY KEY REFERENCES contents,
             passages INTEGER NOT NULL,
             in_other_script INTEGER NOT NULL,
-            model TEXT,
-            embedded INTEGER NOT NULL
+            in_other_language INTEGER NOT NULL
         ) STRICT;
+        -- `model` has embedded the content's passages up to number `reached`.
+        CREATE TABLE embedded (
+            model TEXT NOT NULL,
+            content INTEGER NOT NULL REFERENCES searchable ON DELETE CASCADE,
+            reached INTEGER NOT NULL,
+            PRIMARY KEY (model, content)
+        ) STRICT, WITHOUT ROWID;
+        CREATE INDEX embedded_by_content ON embedded (content);
+        -- When the last few were asked, and not what.
+        CREATE TABLE foreign_questions (id INTEGER PRIMARY KEY, at INTEGER NOT NULL) STRICT;
         CREATE TABLE documents (
             id TEXT PRIMARY KEY,
             shelf TEXT NOT NULL,
@@ -94,12 +105,15 @@ pub const SCHEMA: Schema = Schema {
             content INTEGER REFERENCES contents,
             run TEXT,
             fault TEXT,
-            created_at INTEGER NOT NULL
+            created_at INTEGER NOT NULL,
+            -- A long text while it is being written. `content` serves until it is whole.
+            next_content INTEGER REFERENCES contents
         ) STRICT;
         CREATE INDEX documents_by_shelf ON documents (shelf, id);
         CREATE INDEX documents_by_size ON documents (shelf, name, bytes);
         CREATE INDEX documents_by_source ON documents (shelf, name, source);
         CREATE INDEX documents_by_content ON documents (content);
+        CREATE INDEX documents_by_next_content ON documents (next_content) WHERE next_content IS NOT NULL;
         CREATE INDEX documents_by_blob ON documents (blob, shelf, name);
         CREATE INDEX documents_being_read ON documents (run) WHERE run IS NOT NULL;
         CREATE TABLE watched_folders (
@@ -124,7 +138,7 @@ pub const SCHEMA: Schema = Schema {
             BEGIN UPDATE library_revision SET number = number + 1; END;
         CREATE TRIGGER document_removed AFTER DELETE ON documents
             BEGIN UPDATE library_revision SET number = number + 1; END;
-        CREATE TRIGGER content_retired AFTER DELETE ON embedding_progress
+        CREATE TRIGGER content_retired AFTER DELETE ON searchable
             BEGIN UPDATE library_revision SET number = number + 1; END;
         CREATE TABLE file_numbers (
             conversation TEXT NOT NULL,
@@ -151,6 +165,8 @@ struct Shared {
     passwords: Mutex<HashMap<String, String>>,
     searcher: search::Searcher,
     meanings: embedding::Meanings,
+    /// As of a revision.
+    languages: Mutex<Option<(i64, Languages)>>,
     /// The cosine that each model gives to unrelated texts.
     baselines: Mutex<HashMap<ModelId, f32>>,
     folders_changed: Notify,
@@ -169,6 +185,7 @@ impl Library {
             passwords: Mutex::default(),
             searcher: search::Searcher::default(),
             meanings: embedding::Meanings::new(embedder),
+            languages: Mutex::default(),
             baselines: Mutex::default(),
             folders_changed: Notify::new(),
             desk: reader::Desk::default(),

@@ -100,6 +100,6 @@ pub(crate) fn erase_some(tx: &Tx, content: i64, most: usize) -> Result<usize> {
     let (start, end) = rows_of(content).into_inner();
     let beyond = "SELECT id - 1 FROM passages WHERE id BETWEEN ? AND ? LIMIT 1 OFFSET ?";
     let end = tx.value(beyond, (start, end, most as u32))?.unwrap_or(end);
-    vectors::erase(tx, start..=end)?;
+    vectors::erase(tx, start..=end, None)?;
     tx.run("DELETE FROM passages WHERE id BETWEEN ? AND ?", (start, end))
 }

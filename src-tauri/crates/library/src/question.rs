@@ -2,10 +2,10 @@
 
 use baleen_inference::{Languages, ModelId, Purpose};
 use baleen_store::keywords::Keywords;
-use baleen_store::{Query, Result};
+use baleen_store::{Connection, Query, Result, report};
 
 use crate::Library;
-use crate::embedding::is_in_other_script;
+use crate::languages::is_in_other_script;
 
 /// Models differ in the cosine that they give to texts with nothing in common. These measure it.
 const UNRELATED: [[&str; 4]; 2] = [
@@ -40,19 +40,21 @@ impl Library {
     /// It has a meaning only if the model is on disk and works: a search never waits for a download.
     pub async fn question(&self, text: &str) -> Result<Question> {
         let (library, in_other_script) = (self.clone(), is_in_other_script(text));
-        let usable = self.0.db.read(move |db| {
-            let (embedder, held) = (&library.0.meanings.embedder, library.0.meanings.languages(db)?);
-            let with_question = Languages { other: held.other || in_other_script, ..held };
+        let choose = move |db: &Connection| {
+            let (embedder, held) = (&library.0.meanings.embedder, library.languages(db)?);
             // A model that was chosen for English alone makes nothing of another script.
-            let model = embedder.chosen(held).filter(|model| {
-                embedder.chosen(with_question).as_ref() == Some(model) && embedder.is_ready(model)
-            });
-            let Some(model) = model else { return Ok(None) };
-            let in_use = "SELECT 1 FROM embedding_progress WHERE model = ? ORDER BY content DESC";
-            Ok(db.value::<bool>(in_use, [model.as_str()])?.map(|_| model))
-        });
+            let model = embedder.chosen(Languages { other: held.other || in_other_script, ..held });
+            let is_foreign = held.english && model != embedder.chosen(held);
+            let in_use = "SELECT 1 FROM embedded WHERE model = ?";
+            let has_vectors = db.value::<bool>(in_use, [model.as_deref()])?.is_some();
+            Ok((model.filter(|model| has_vectors && embedder.is_ready(model)), is_foreign))
+        };
+        let (model, is_foreign) = self.0.db.read(choose).await?;
+        if is_foreign {
+            report(self.note_foreign_question(text).await);
+        }
         let keywords = Keywords::parse(text);
-        let meaning = match usable.await?.filter(|_| keywords.term_count() > 0) {
+        let meaning = match model.filter(|_| keywords.term_count() > 0) {
             // The embedder's status shows the fault.
             Some(model) => self.meaning(&model, text, in_other_script).await.ok(),
             None => None,

@@ -13,6 +13,12 @@ impl Library {
     pub fn remove(&self, tx: &Tx, id: &str) -> Result<()> {
         let blob: Option<String> =
             tx.value("DELETE FROM documents WHERE id = ? RETURNING blob", [id])?.flatten();
+        tx.changed(Topic::Documents, Some(id));
+        self.release_copy(tx, blob)
+    }
+
+    /// Removes a stored file, unless a document has it.
+    pub(crate) fn release_copy(&self, tx: &Tx, blob: Option<String>) -> Result<()> {
         if let Some(blob) = blob
             && tx.value::<bool>("SELECT 1 FROM documents WHERE blob = ?", [&blob])?.is_none()
         {
@@ -20,7 +26,6 @@ impl Library {
             // A file that cannot be removed now is caught by the sweep.
             tx.after_commit(move || drop(blobs.remove(&blob)));
         }
-        tx.changed(Topic::Documents, Some(id));
         Ok(())
     }
 
@@ -54,8 +59,9 @@ impl Library {
     fn retire_unused(&self, tx: &Tx) -> Result<Vec<i64>> {
         const UNCITED: &str =
             "SELECT id FROM documents WHERE shelf = ? AND id NOT IN (SELECT document FROM file_numbers)";
-        const UNUSED: &str =
-            "SELECT id FROM contents WHERE NOT EXISTS (SELECT 1 FROM documents WHERE content = contents.id)";
+        const UNUSED: &str = "
+            SELECT id FROM contents WHERE NOT EXISTS (SELECT 1 FROM documents WHERE content = contents.id)
+            AND NOT EXISTS (SELECT 1 FROM documents WHERE next_content = contents.id)";
         for id in tx.column::<String>(UNCITED, [Shelf::Replaced.key()])? {
             self.remove(tx, &id)?;
         }
@@ -63,7 +69,7 @@ impl Library {
         unused.sort_unstable();
         for content in &unused {
             tx.run("UPDATE contents SET ready = 0 WHERE id = ?", [content])?;
-            tx.run("DELETE FROM embedding_progress WHERE content = ?", [content])?;
+            tx.run("DELETE FROM searchable WHERE content = ?", [content])?;
         }
         if !unused.is_empty() {
             tx.changed(Topic::Embedding, None);

@@ -11,8 +11,8 @@ use tokio::sync::Notify;
 use ts_rs::TS;
 
 use crate::best::Scored;
-use crate::embedding::is_in_other_script;
 use crate::fusion::{self, Sides};
+use crate::languages::is_in_other_script;
 use crate::postings::{Ranker, Ranking};
 use crate::question::{Meaning, Question};
 use crate::vectors::{Nearest, Scanner};

@@ -23,7 +23,7 @@ impl Visible {
 
     fn include(&mut self, db: &Connection, condition: &str, value: &str) -> Result<()> {
         let sql = format!(
-            "SELECT content, passages FROM documents d JOIN embedding_progress USING (content)
+            "SELECT content, passages FROM documents d JOIN searchable USING (content)
              WHERE shelf != ? AND {condition}"
         );
         for (content, passages) in

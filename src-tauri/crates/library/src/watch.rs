@@ -5,6 +5,7 @@
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
@@ -13,8 +14,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::add::{Incoming, unopenable};
-use crate::{Library, Shelf};
+use crate::add::{Incoming, plain_name, unopenable};
+use crate::{Library, Shelf, versions};
 
 const LOOK_EVERY: Duration = Duration::from_secs(2);
 /// A folder so large that listing it takes long gets this many times that as rest.
@@ -163,9 +164,7 @@ impl Library {
                 known.remove(file.source.as_deref().unwrap_or_default()) != Some((file.bytes, *time))
                     && time.is_some()
             });
-            // One that is merely out of reach is not gone.
-            let is_gone = |path: &String| listed && matches!(Path::new(path).try_exists(), Ok(false));
-            Ok((changed, known.into_keys().filter(is_gone).collect::<Vec<_>>()))
+            Ok((changed, known.into_keys().filter(|path| listed && is_gone(path)).collect::<Vec<_>>()))
         };
         let (changed, gone) = self.0.db.read(compare).await?;
         let seen: Vec<_> =
@@ -183,18 +182,25 @@ impl Library {
             }
             for path in gone {
                 tx.run("DELETE FROM watched_files WHERE folder = ? AND path = ?", (&id, &path))?;
-                // As with a file that was replaced, a conversation that cited it can still show it.
-                let retire = "UPDATE documents SET shelf = ? WHERE shelf = ? AND name = ? AND source = ?";
-                tx.run(retire, (Shelf::Replaced.key(), shelf.key(), crate::add::plain_name(&path), &path))?;
+                versions::retire_later(tx, &shelf, &plain_name(&path), &path, None)?;
             }
             tx.changed(Topic::Documents, None);
             (!files.is_empty()).then(|| Ok(library.record_all(tx, &shelf, &files)?.0)).transpose()
         };
         let run = self.0.db.write(record).await?;
-        if retires {
+        // A run purges when it ends, and until then a file that only moved can take up its text and vectors.
+        if retires && run.is_none() {
             self.purge().await?;
         }
         Ok(run)
+    }
+}
+
+/// Whether the path holds no text any more. A file that is merely out of reach is not gone.
+fn is_gone(path: &str) -> bool {
+    match std::fs::symlink_metadata(path) {
+        Ok(found) => !found.is_file() || found.len() == 0,
+        Err(error) => matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory),
     }
 }
 

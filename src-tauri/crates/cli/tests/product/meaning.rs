@@ -31,6 +31,91 @@ async fn embedded(server: &Server, passages: u64) {
         .await;
 }
 
+/// With the default models, which the hub serves as `model`. The English one is on the disk, and knows no Chinese.
+async fn home_with_defaults(model: &TempDir) -> (Home, Hub) {
+    let hub = Hub::start(model.path()).await;
+    let home = Home::new().await.env("EMBEDDING_MODEL", "").env("HF_ENDPOINT", hub.url());
+    let english = home.data().join("models/intfloat--e5-small-v2");
+    write_embedding_model(
+        &english,
+        64,
+        &[&[&["car", "automobile", "lorry"][..], &BREAD[..2]], GENERAL_KNOWLEDGE].concat(),
+    );
+    (home, hub)
+}
+
+async fn model_of(server: &Server) -> String {
+    server.call("embedding.status", json!({})).await["model"].as_str().unwrap().into()
+}
+
+#[tokio::test]
+async fn an_english_library_that_is_asked_in_chinese_gains_a_second_model_and_keeps_its_first() {
+    let multilingual = model(64, &[CAR, BREAD]);
+    let (home, hub) = home_with_defaults(&multilingual).await;
+    home.run(&["add", &home.file("garage.txt", "The car is red."), &home.file("bakery.txt", "bread")]).await;
+    let server = home.serve().await;
+    let question = "哪辆车是红色的？";
+    for query in
+        ["车", "μ", "α β γ δ", "What does 红色的车 mean in the report about the garage and its owners?"]
+    {
+        for _ in 0..3 {
+            found(&server, json!({"query": query})).await;
+        }
+    }
+    for _ in 0..3 {
+        assert_eq!((model_of(&server).await, hub.starts()), ("intfloat/e5-small-v2".into(), vec![]));
+        assert!(found(&server, json!({"query": question})).await.is_empty());
+    }
+    let first = async |query: &str| found(&server, json!({"query": query})).await.into_iter().next();
+    assert_eq!(eventually("a hit", async || first(question).await).await, "garage.txt");
+    // Only the English model knows this word.
+    assert_eq!(first("lorry").await.unwrap(), "garage.txt");
+    server.terminate().await;
+
+    home.run(&["add", &home.file("market.txt", "loaf"), "--project", "Food"]).await;
+    for query in ["饼", "bread"] {
+        let hits = home.call("documents.search", json!({"query": query, "project": "Food"})).await;
+        assert_eq!(each(&hits["hits"], "name"), ["market.txt"], "{query}");
+    }
+}
+
+#[tokio::test]
+async fn the_default_model_follows_the_language_of_the_text_and_not_its_names_or_symbols() {
+    let multilingual = model(64, &[CAR, BREAD]);
+    let (home, _hub) = home_with_defaults(&multilingual).await;
+    home.run(&["add", &home.file("garage.txt", "The car is red.")]).await;
+    let server = home.serve().await;
+    for (text, is_english) in [
+        ("5 μ", true),
+        ("α + β = γ", true),
+        ("𝑚𝑎𝑠𝑠 = 𝜌𝑉", true),
+        (
+            "José Müller wrote his résumé in a café, and then he sent it to the firm that had asked for it.",
+            true,
+        ),
+        ("发票报销的规定已经更新。", false),
+        (
+            "Le contrat est résilié de plein droit si le locataire ne paie pas son loyer à la date prévue.",
+            false,
+        ),
+        (
+            "Der Vertrag endet ohne Kündigung, wenn der Mieter die fällige Miete nicht rechtzeitig überweist.",
+            false,
+        ),
+    ] {
+        let added = server.call("documents.add", json!({"paths": [home.file("b.txt", text)]})).await;
+        server.watch(&added["run"], 0).await.rest().await;
+        embedded(&server, 2).await;
+        assert_eq!(model_of(&server).await.starts_with("intfloat"), is_english, "{text}");
+        server.call("documents.delete", json!({"id": added["documents"][0]["id"]})).await;
+    }
+    // The English model's vectors have waited for its return.
+    home.run(&["add", &home.file("b.txt", "发票报销的规定已经更新。"), "--project", "Brief"]).await;
+    server.terminate().await;
+    home.call("projects.delete", json!({"id": "Brief"})).await;
+    assert_eq!(each(&home.run(&["search", "--json", "lorry"]).await.json()["hits"], "name"), ["garage.txt"]);
+}
+
 #[tokio::test]
 async fn add_returns_when_other_words_and_languages_find_a_file() {
     let model = model(64, &[CAR, BREAD]);

@@ -24,8 +24,10 @@ pub fn insert(db: &Connection, model: &str, vectors: &[(i64, Vec<f32>)]) -> Resu
         .map(drop)
 }
 
-pub(crate) fn erase(db: &Connection, rows: RangeInclusive<i64>) -> Result<()> {
-    db.run("DELETE FROM vectors WHERE first_row BETWEEN ? AND ?", rows.into_inner()).map(drop)
+/// One model's, or with none, all.
+pub(crate) fn erase(db: &Connection, rows: RangeInclusive<i64>, model: Option<&str>) -> Result<()> {
+    let sql = "DELETE FROM vectors WHERE first_row BETWEEN ? AND ? AND model = coalesce(?, model)";
+    db.run(sql, (rows.start(), rows.end(), model)).map(drop)
 }
 
 /// The vectors of one model. Those of erased contents stay until it is next loaded, and no search wants them.
