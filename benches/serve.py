@@ -23,14 +23,7 @@ UNLOADED_SECONDS = 125
 def milliseconds_to_health(environment: dict[str, str]) -> float:
     (port,) = free_ports(1)
     started = time.perf_counter()
-    with running(
-        built("baleen"),
-        "serve",
-        "--port",
-        port,
-        env=environment,
-        stdout=subprocess.DEVNULL,
-    ):
+    with running(built("baleen"), "serve", "--port", port, env=environment, stdout=subprocess.DEVNULL):
         while time.perf_counter() - started < 30:
             try:
                 Api(f"127.0.0.1:{port}").send("/healthz")
@@ -41,15 +34,11 @@ def milliseconds_to_health(environment: dict[str, str]) -> float:
 
 
 def mebibytes() -> float:
-    (server,) = [
-        child for child in psutil.Process().children() if child.name() == "baleen"
-    ]
+    (server,) = [child for child in psutil.Process().children() if child.name() == "baleen"]
     return server.memory_info().rss / 2**20
 
 
-def idle_mebibytes(
-    baleen: Baleen, use: Callable[[Api], None], seconds: int = IDLE_SECONDS
-) -> float:
+def idle_mebibytes(baleen: Baleen, use: Callable[[Api], None], seconds: int = IDLE_SECONDS) -> float:
     with baleen.serve() as address:
         use(Api(address))
         time.sleep(seconds)
@@ -70,42 +59,22 @@ def embed(folder: Path, api: Api) -> None:
         if (embedding := api.call("documents.embed"))["run"]:
             api.finish(embedding)
         api.call("documents.search", query="whales")
-        figure(
-            f"RSS with {api.call('embedding.status')['model']} loaded too",
-            mebibytes(),
-            "MiB",
-        )
+        figure(f"RSS with {api.call('embedding.status')['model']} loaded too", mebibytes(), "MiB")
 
 
 with scratch() as (baleen, _, folder):
-    fresh = [
-        baleen.environment | {"BALEEN_DATA_DIR": str(folder / f"new-{n}")}
-        for n in range(STARTS)
-    ]
-    figure(
-        "healthy, new data folder",
-        statistics.median(map(milliseconds_to_health, fresh)),
-        "ms",
-        50,
-    )
-    figure(
-        "idle RSS, new data folder", idle_mebibytes(baleen, lambda _: None), "MiB", 30
-    )
+    fresh = [baleen.environment | {"BALEEN_DATA_DIR": str(folder / f"new-{n}")} for n in range(STARTS)]
+    figure("healthy, new data folder", statistics.median(map(milliseconds_to_health, fresh)), "ms", 50)
+    figure("idle RSS, new data folder", idle_mebibytes(baleen, lambda _: None), "MiB", 30)
 
     files = Prose().write_files(folder / "files", 1000)
     after_work = idle_mebibytes(baleen, lambda api: work(files, api))
     figure("idle RSS after indexing 1,000 files and 200 answers", after_work, "MiB", 30)
-    used = statistics.median(
-        milliseconds_to_health(baleen.environment) for _ in range(STARTS)
-    )
+    used = statistics.median(milliseconds_to_health(baleen.environment) for _ in range(STARTS))
     figure("healthy, that data folder", used, "ms", 50)
-    figure(
-        "idle RSS, that data folder", idle_mebibytes(baleen, lambda _: None), "MiB", 30
-    )
+    figure("idle RSS, that data folder", idle_mebibytes(baleen, lambda _: None), "MiB", 30)
 
 with scratch() as (baleen, _, folder):
-    unloaded = idle_mebibytes(
-        baleen.with_models(), lambda api: embed(folder, api), UNLOADED_SECONDS
-    )
+    unloaded = idle_mebibytes(baleen.with_models(), lambda api: embed(folder, api), UNLOADED_SECONDS)
     figure("idle RSS once both models are unloaded", unloaded, "MiB", 30)
 finish()
