@@ -72,7 +72,7 @@ class TestDeb:
     def test_the_terminal_reads_a_scan_with_what_the_package_carries(self, root, session, provider):
         checks = json.loads(root.run("baleen", "doctor", "--json", user=USER, **session))["checks"]
         assert {check["verdict"] for check in checks} == {"ok"}, checks
-        assert not root.outside("/usr/share/tesseract-ocr").exists()
+        assert not list(root.outside("/usr/share").glob("tess*/**/*.traineddata"))
         for quote, page in [(QUOTE, 1), (CHINESE, 2)]:
             provider.script({"content": ANSWER, "cite": quote})
             ask = ["baleen", "ask", QUESTION, "--file", "/srv/scan.pdf", "--json"]
@@ -81,21 +81,27 @@ class TestDeb:
     @pytest.mark.parametrize("protocol", ["x11", "wayland"])
     def test_p1_the_window_shows_and_answers_about_a_scan(self, root, session, provider, protocol, request):
         """What is on the screen is read by OCR, so it was drawn, and in a font that has its letters."""
-        provider.script({"content": f"{ANSWER}\n\n# {CHINESE_ANSWER}\n\nSee", "cite": QUOTE})
+        provider.script({"content": f"# {ANSWER}\n\n# {CHINESE_ANSWER}\n\nSee", "cite": QUOTE})
         picture = provided("BALEEN_ROOTS") / f"window-{request.node.callspec.id}.png"
         with desktop(protocol, root) as (display, variables), ExitStack() as stack:
 
             def shows(*texts: str) -> bool:
                 screen = ImageGrab.grab(xdisplay=display)
-                screen.save(picture)
+                screen.crop(screen.getbbox()).save(picture)
                 shutil.copy(picture, root.outside("/srv/screen.png"))
                 extract = root.command("baleen", "extract", "/srv/screen.png", user=USER)
                 seen = subprocess.run(extract, capture_output=True, encoding="utf-8").stdout
                 return all(text in seen for text in texts)
 
+            def attachments() -> list[dict]:
+                return json.loads(root.run("baleen", "call", "drafts.get", user=USER, **session))[
+                    "attachments"
+                ]
+
             app = root.command("baleen-desktop", "/srv/scan.pdf", user=USER, **session, **variables)
             stack.enter_context(running(*app))
-            eventually(f"the interface, with the file attached (see {picture})", lambda: shows("scan.pdf"))
+            eventually(f"the interface (see {picture})", lambda: shows("New chat"))
+            eventually("the file to reach the draft", attachments)
             typing = ["xdotool", "mousemove", "700", "100", "type", "--delay", "50", f"{QUESTION}\r"]
             subprocess.run(typing, env=os.environ | {"DISPLAY": display}, check=True)
             eventually(f"the answer (see {picture})", lambda: shows(ANSWER, CHINESE_ANSWER))

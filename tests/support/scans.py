@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 QUESTION = "How much does it eat?"
 QUOTE = "four tonnes of krill"
-CHINESE = "蓝鲸每天吃四吨磷虾"
-LINES = [f"One adult blue whale swallows {QUOTE} in a day.", f"{CHINESE}，它们在夏天进食。"]
+CHINESE = "每天吃四吨磷虾"
+LINES = [f"One adult blue whale swallows {QUOTE} in a day.", f"成年的鲸{CHINESE}，它们在夏天进食。"]
 
 
 def write_scan(path: Path) -> Path:

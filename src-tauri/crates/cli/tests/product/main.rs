@@ -10,6 +10,7 @@ mod documents;
 mod folders;
 mod gateway;
 mod images;
+mod lan;
 mod meaning;
 // Only there does a variable name the certificates to trust.
 #[cfg(target_os = "linux")]
@@ -17,4 +18,8 @@ mod network;
 mod ownership;
 mod providers;
 mod reader;
+mod reindex;
+#[cfg(unix)]
+mod stopping;
 mod support;
+mod whole;

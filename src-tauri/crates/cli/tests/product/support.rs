@@ -105,7 +105,11 @@ impl Home {
     }
 
     pub async fn serve(&self) -> Server {
-        let mut child = self.command(&["serve"]).spawn().unwrap();
+        Self::serve_by(&mut self.command(&["serve"])).await
+    }
+
+    pub async fn serve_by(command: &mut Command) -> Server {
+        let mut child = command.spawn().unwrap();
         let Some(line) = BufReader::new(child.stdout.take().unwrap()).lines().next_line().await.unwrap()
         else {
             panic!("serve did not start: {}", finish(child).await.err)
@@ -205,6 +209,12 @@ impl Server {
     pub async fn terminate(mut self) {
         signal(&self.child, "TERM").await;
         assert!(self.child.wait().await.unwrap().success());
+    }
+
+    /// Windows has no signal to send to one process. The tests of a clean stop do not run there.
+    #[cfg(windows)]
+    pub async fn terminate(self) {
+        self.kill().await;
     }
 }
 
