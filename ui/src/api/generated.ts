@@ -1,6 +1,19 @@
 // Generated from the command table by `cargo xtask generate`. Do not edit.
 // Times are milliseconds since the epoch. Offsets into text are UTF-16 code units.
 
+/**
+ * What this caller can do here. The rest is absent from its UI.
+ */
+export type Abilities = {
+/**
+ * Name paths on the host: folders to watch, a model's folder.
+ */
+name_paths: boolean,
+/**
+ * Serve other devices, and pair them.
+ */
+lan: boolean, };
+
 export type AccessToken = { token: string, };
 
 export type AddDocuments = {
@@ -92,7 +105,7 @@ passage: number | null, page: number | null, highlights: Array<Highlight>, };
 /**
  * What kind of failure it was. Programs match on these, so they never change.
  */
-export type Code = "invalid_input" | "not_found" | "conflict" | "unauthorized" | "forbidden" | "too_large" | "no_model" | "unknown_model" | "provider_key" | "provider_balance" | "provider_busy" | "provider_refused" | "provider_failed" | "provider_loop" | "context_overflow" | "cap_spent" | "cap_reserved" | "no_price" | "queue_full" | "queue_timeout" | "network" | "stream_cut" | "stream_silent" | "file_unsupported" | "file_unreadable" | "file_locked" | "file_no_text" | "pdfium_missing" | "model_download" | "model_unusable" | "address_refused" | "port_taken" | "storage_damaged" | "storage" | "internal";
+export type Code = "invalid_input" | "not_found" | "conflict" | "unauthorized" | "forbidden" | "too_large" | "no_model" | "unknown_model" | "provider_key" | "provider_balance" | "provider_busy" | "provider_refused" | "provider_failed" | "provider_loop" | "context_overflow" | "cap_spent" | "cap_reserved" | "no_price" | "queue_full" | "queue_timeout" | "network" | "stream_cut" | "stream_silent" | "file_unsupported" | "file_unreadable" | "file_locked" | "file_no_text" | "pdfium_missing" | "model_download" | "model_unusable" | "address_refused" | "local_network_denied" | "port_taken" | "pairing_refused" | "certificate" | "update_failed" | "update_refused" | "storage_damaged" | "storage" | "internal";
 
 export type Connection = {
 /**
@@ -139,6 +152,8 @@ export type Damage = { cause: string, file: string, snapshots: Array<Snapshot>, 
 
 export type DeadLetter = { id: string, trace: string, at: number, model: string, key: string | null, fault: Fault, run: string | null, conversation: string | null, };
 
+export type Device = { id: string, name: string, paired_at: number, last_seen_at: number, };
+
 export type Dismiss = {
 /**
  * Without one, all are dismissed.
@@ -153,7 +168,11 @@ attachment: boolean, bytes: number, state: DocumentState,
 /**
  * The run that is reading it.
  */
-run: string | null, fault: Fault | null, pages: number | null, passages: number,
+run: string | null,
+/**
+ * Why it failed or, if it is ready, why it could not be read again and keeps its earlier text.
+ */
+fault: Fault | null, pages: number | null, passages: number,
 /**
  * Pages that show something but gave no text.
  */
@@ -248,6 +267,30 @@ export type Hits<T> = { hits: Array<T>, };
  */
 export type Host = "desktop" | "server" | "background";
 
+export type Invitation = {
+/**
+ * For typing. It works once.
+ */
+code: string, expires_at: number, address: string,
+/**
+ * Every address at which a device could pair.
+ */
+addresses: Array<string>,
+/**
+ * Holds the code after a `#`, which a browser does not send.
+ */
+link: QrLink,
+/**
+ * What comes first, unless the certificate is the user's own or a proxy's.
+ */
+trust: Trust | null, };
+
+export type Invite = {
+/**
+ * One of an invitation's `addresses`. By default the first.
+ */
+address?: string, };
+
 export type Key = { id: string, name: string, scopes: Array<Scope>,
 /**
  * The secret's last characters.
@@ -303,9 +346,13 @@ export type LocateQuote = { id: string,
 /**
  * Where the quote starts.
  */
-page: number, text: string, password?: string, };
+page: number,
+/**
+ * The passage in which it starts, which tells apart words that the page repeats.
+ */
+passage?: number, text: string, password?: string, };
 
-export type Message = { id: string, parent: string | null, role: Role, state: MessageState, created_at: number, text: string, reasoning: string, attachments: Array<Attachment>, citations: Array<Citation>, tools: Array<ToolUse>,
+export type Message = { id: string, parent: string | null, role: Role, state: MessageState, created_at: number, text: string, reasoning: string, attachments: Array<Attachment>, whole: Whole | null, citations: Array<Citation>, tools: Array<ToolUse>,
 /**
  * The model that was asked, and in the end the one that answered.
  */
@@ -383,18 +430,38 @@ rects: Array<Rect>, };
 
 export type Places = { places: Array<Place>, };
 
+export type Plan = {
+/**
+ * Each is one call. A summary of several takes at least one more, to combine them.
+ */
+parts: number,
+/**
+ * The file's size as it is sent, estimated on the high side.
+ */
+tokens: number, };
+
+export type PlanWhole = { whole: Whole, document: string, conversation?: string, model?: string, };
+
 export type PortState = { "state": "off" } | { "state": "listening", url: string, lan_url: string | null, } | { "state": "taken", port: number, suggestion: number | null, };
 
 /**
  * The settings that the app lets a user change.
  */
-export type Preferences = { language: Language, theme: Theme, default_model: string | null, system_prompt: string, port_enabled: boolean, port: number, lan: boolean, fallbacks: Array<string>, router: Router, answer_cache: boolean, cache_by_meaning: boolean, embedding_model: string, keep_bodies: boolean, otlp_endpoint: string, max_concurrency: number, max_queue_depth: number, };
+export type Preferences = { language: Language, theme: Theme, default_model: string | null, system_prompt: string, port_enabled: boolean, port: number, lan: boolean, lan_address: string, tls_certificate: string, tls_key: string, fallbacks: Array<string>, router: Router, answer_cache: boolean, cache_by_meaning: boolean, embedding_model: string, keep_bodies: boolean, otlp_endpoint: string, max_concurrency: number, max_queue_depth: number, };
 
 export type PreferencesPatch = { language?: Language, theme?: Theme,
 /**
  * Empty for the first provider's first model.
  */
 default_model?: string, system_prompt?: string, port_enabled?: boolean, port?: number, lan?: boolean,
+/**
+ * The name or address at which other devices reach Baleen. Empty for the machine's own.
+ */
+lan_address?: string,
+/**
+ * A PEM file's absolute path. Empty, with the key, for Baleen's own authority.
+ */
+tls_certificate?: string, tls_key?: string,
 /**
  * The models to try, in order, when one fails before its answer has begun.
  */
@@ -478,6 +545,12 @@ context_window: number | null,
  */
 from_environment: boolean, };
 
+export type QrLink = { url: string,
+/**
+ * The QR code's rows, with `1` for a dark square.
+ */
+rows: Array<string>, };
+
 export type Question = { text: string,
 /**
  * Without one, a new conversation is started.
@@ -494,7 +567,11 @@ attachments?: Array<string>,
 /**
  * The conversation keeps it for later turns.
  */
-model?: string, };
+model?: string,
+/**
+ * Goes through all of the one attachment, in parts if it is long. `text` says how, as into which language.
+ */
+whole?: Whole, };
 
 export type ReadDocument = { id: string,
 /**
@@ -604,7 +681,7 @@ project?: string, limit?: number, };
 
 export type SettingsView = { preferences: Preferences,
 /**
- * The settings that the environment or a flag fixes.
+ * The settings that the environment or a flag fixes, or that this caller may not change.
  */
 locked: Array<string>, upload_max_bytes: number, };
 
@@ -624,7 +701,11 @@ export type Status = { version: string, host: Host, data_dir: string, has_provid
 /**
  * While this is set, only commands that need no database work.
  */
-damage: Damage | null, port: PortState, };
+damage: Damage | null, port: PortState, can: Abilities,
+/**
+ * The caller is a paired device.
+ */
+paired: boolean, };
 
 export type StepKind = { "kind": "context" } | { "kind": "model", model: string, } | { "kind": "tool", name: string, arguments: string, };
 
@@ -639,7 +720,7 @@ export type Thread = { conversation: Conversation, messages: Array<Message>, };
 
 export type ToolUse = { name: string, arguments: string, };
 
-export type Topic = "status" | "settings" | "models" | "projects" | "documents" | "embedding" | "conversations" | "usage" | "traces" | "keys";
+export type Topic = "status" | "settings" | "models" | "projects" | "documents" | "embedding" | "conversations" | "usage" | "traces" | "keys" | "devices";
 
 export type Totals = { calls: number, failed: number, input: number,
 /**
@@ -717,6 +798,16 @@ usd: number | null, estimated: boolean,
  * Answered from the answer cache.
  */
 cached: boolean, };
+
+export type Trust = {
+/**
+ * Plain HTTP, which anyone on the network could alter. So it holds no secret, and is not believed.
+ */
+guide: QrLink,
+/**
+ * The authority's SHA-256, to compare with what the device's own settings show.
+ */
+fingerprint: string, };
 
 export type Turn = { conversation: string,
 /**
@@ -820,6 +911,11 @@ fault: Fault | null,
 checked_at: number, };
 
 /**
+ * What a question asks to be done with all of its attachment.
+ */
+export type Whole = "translate" | "summarise";
+
+/**
  * The API that a caller or a provider speaks.
  */
 export type WireFormat = "chat" | "responses" | "messages" | "ollama";
@@ -921,6 +1017,8 @@ export type Commands = {
   "drafts.save": { input: SaveDraft; output: Nothing };
   /** Stores a question and starts the run that answers it. */
   "chat.send": { input: Question; output: Turn };
+  /** How many parts it would take to translate or summarise all of a file. */
+  "chat.plan": { input: PlanWhole; output: Plan };
   /** Answers the last question again. */
   "chat.retry": { input: RetryAnswer; output: Turn };
   /** Fetches a remote image that the user asked to see. */
@@ -939,6 +1037,14 @@ export type Commands = {
   "keys.create": { input: CreateKey; output: NewKey };
   /** Revokes a key for good and removes its caps. Its usage stays. */
   "keys.revoke": { input: ById; output: Key };
+  /** The paired devices, newest first. */
+  "devices.list": { input: Nothing; output: Page<Device> };
+  /** Makes a pairing code in place of the last one, and its QR codes. */
+  "devices.invite": { input: Invite; output: Invitation };
+  /** Ends the pairing code before its time. */
+  "devices.withdraw": { input: Nothing; output: Nothing };
+  /** Unpairs a device, and ends whatever it has open. */
+  "devices.revoke": { input: ById; output: Nothing };
   /** The caps on spending, and what has been spent under each. */
   "caps.list": { input: Nothing; output: Page<CapStanding> };
   /** Sets a cap, in place of the one with the same scope and period. */

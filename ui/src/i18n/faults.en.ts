@@ -35,7 +35,13 @@ export const faults: Record<Failure["code"], string> = {
   model_unusable: "This search model cannot be used. Choose another, or the default, in Settings.",
   address_refused:
     "That address is private or local, so it was not opened. FETCH_ALLOWED_HOSTS can allow it.",
+  local_network_denied:
+    "Baleen may not use your local network. Allow “Nearby devices” in its Android settings.",
   port_taken: "Another program is using that port. Choose a different number.",
+  update_failed: "The update did not go through. Try again later.",
+  update_refused: "The update was refused, because it is not signed with the right key.",
+  pairing_refused: "That code is wrong, used or expired. Check it, or make a new one.",
+  certificate: "Your certificate cannot be used for HTTPS.",
   storage_damaged: "Baleen’s database is damaged. Restore a snapshot to carry on.",
   storage: "Baleen could not read or write its data. Check the disk’s free space and permissions.",
   internal: "Something went wrong inside Baleen. Try again, and restart it if this repeats.",

@@ -1,7 +1,8 @@
 //! This process as the owner of the data: `baleen serve`, and the background owner.
 
+use baleen_runtime::lan::OwnCertificate;
 use baleen_runtime::local::{Claim, Owner};
-use baleen_runtime::{Host, Runtime};
+use baleen_runtime::{Host, Runtime, stop_signal};
 use baleen_server::Port;
 use baleen_store::settings::Overrides;
 use baleen_store::{Code, Fault, Folder, Result};
@@ -31,7 +32,11 @@ pub async fn serve(options: Options) -> Result<()> {
     };
     let runtime = owner.runtime().clone();
     let mut port = Port::new(runtime.clone());
-    let opened = port.apply().await.and_then(|url| announce(&runtime, &url.unwrap_or_default()));
+    let opened = async {
+        OwnCertificate::of(&runtime.settings.get())?;
+        announce(&runtime, &port.apply().await?.unwrap_or_default())
+    };
+    let opened = opened.await;
     if opened.is_ok() {
         tokio::join!(port.follow_settings(), async {
             stop.await;
@@ -89,27 +94,9 @@ fn announce(runtime: &Runtime, url: &str) -> Result<()> {
         false => format!("{url}/?token={}", runtime.token.expose()),
     };
     terminal::print(&format!("Baleen is at {link}\n"))?;
+    if !settings.bind_address().is_loopback() {
+        terminal::note("To pair a phone, run `baleen pair`.");
+    }
     runtime.storage_fault().inspect(|fault| terminal::note(&fault.message));
     Ok(())
-}
-
-/// Listens from this moment, so that an early signal still stops the server cleanly.
-#[cfg(unix)]
-fn stop_signal() -> Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(windows)]
-fn stop_signal() -> Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
-    Ok(async move {
-        interrupt.recv().await;
-    })
 }

@@ -25,7 +25,7 @@ pub struct Connection {
     /// Accepts the key that the preset offers.
     use_offered_key: Option<bool>,
     /// A model server. Without it or a preset, the key is DeepSeek's.
-    base_url: Option<String>,
+    pub base_url: Option<String>,
     /// The prefix of the server's model ids. By default it is made from the address.
     name: Option<String>,
     api_key: Option<String>,

@@ -12,6 +12,7 @@ use ts_rs::TS;
 
 const FILE: &str = "keys.json";
 const HINT_CHARS: usize = 4;
+const MAX_NAME_CHARS: usize = 100;
 
 /// What a key may be used for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema, TS)]
@@ -131,4 +132,13 @@ fn grants(stored: &[Stored]) -> Grants {
         Some((hash.parse().ok()?, Arc::new(Grant { id: key.id.as_str().into(), scopes: key.scopes.clone() })))
     };
     stored.iter().filter(|stored| stored.key.revoked_at.is_none()).filter_map(grant).collect()
+}
+
+/// The name of a key or a device, on one line.
+pub(crate) fn checked_name(kind: &str, name: &str) -> Result<String> {
+    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+    if name.is_empty() || name.chars().count() > MAX_NAME_CHARS {
+        return Err(Fault::invalid(format!("A {kind}'s name needs from 1 to {MAX_NAME_CHARS} characters.")));
+    }
+    Ok(name)
 }

@@ -16,6 +16,7 @@ use tokio_util::task::TaskTracker;
 use ts_rs::TS;
 
 use crate::Keys;
+use crate::lan::{Certificates, Devices};
 use crate::storage::Services;
 
 /// The kind of process that owns the data folder.
@@ -49,6 +50,8 @@ pub struct Parts {
     pub blobs: Blobs,
     pub token: Secret,
     pub keys: Keys,
+    pub devices: Devices,
+    pub certificates: Certificates,
     /// Cancelled when the runtime begins to stop.
     pub stopping: CancellationToken,
     /// The port's connections. The ledger stays open until they have ended.
@@ -82,6 +85,8 @@ impl Runtime {
             models: Models::new(settings.clone(), secrets),
             embedder: Embedder::new(settings.clone(), &folder, feed.clone()),
             keys: Keys::open(&folder, feed.clone())?,
+            devices: Devices::open(&folder, feed.clone())?,
+            certificates: Certificates::new(&folder, settings.clone()),
             blobs: Blobs::of(&folder),
             folder,
             settings,

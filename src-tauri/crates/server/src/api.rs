@@ -12,14 +12,15 @@ use axum::response::sse::{Event, KeepAlive, Sse};
 use axum::routing::{get, post};
 use axum::{Extension, Json, Router};
 use baleen_runtime::{Caller, Runtime};
-use baleen_store::{Blobs, Fault};
+use baleen_store::{Blobs, Code, Fault};
 use futures_util::{Stream, StreamExt, TryStreamExt};
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio_util::io::{ReaderStream, StreamReader};
 
-use crate::body::read_body;
+use crate::body::read_json;
 use crate::errors::ApiError;
+use crate::site::Site;
 
 const MAX_INPUT_BYTES: usize = 16 << 20;
 
@@ -38,14 +39,15 @@ pub(crate) fn routes() -> Router<Runtime> {
 async fn call(
     State(runtime): State<Runtime>,
     Extension(caller): Extension<Caller>,
+    Extension(site): Extension<Site>,
     Path(command): Path<String>,
     body: Body,
 ) -> Answer<impl IntoResponse> {
-    let input = match read_body(body, MAX_INPUT_BYTES).await?.trim_ascii() {
-        [] => Value::Null,
-        json => serde_json::from_slice(json)
-            .map_err(|error| Fault::invalid(format!("The body is not JSON: {error}.")))?,
-    };
+    let input = read_json(body, MAX_INPUT_BYTES).await?;
+    if command == "devices.invite" && !site.is_private() {
+        let message = "A pairing code is not sent over plain HTTP. Use HTTPS, the app, or `baleen pair`.";
+        return Err(Fault::new(Code::Forbidden, message).into());
+    }
     Ok(Json(runtime.call(caller, &command, input).await?))
 }
 

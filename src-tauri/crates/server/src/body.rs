@@ -4,6 +4,7 @@ use axum::body::{Body, HttpBody};
 use baleen_store::{Code, Fault, Result};
 use bytes::Bytes;
 use futures_util::{StreamExt, TryStreamExt};
+use serde_json::Value;
 
 /// Memory is set aside for no more than this on the word of a `Content-Length`.
 const TRUSTED_LENGTH: usize = 1 << 20;
@@ -30,4 +31,13 @@ pub(crate) async fn read_body(body: Body, max_bytes: usize) -> Result<Bytes> {
     ));
     let limit = format!("{} MB", max_bytes >> 20);
     Err(Fault::new(Code::TooLarge, format!("The request is over the limit of {limit}.")).detail(limit))
+}
+
+/// An empty body is null.
+pub(crate) async fn read_json(body: Body, max_bytes: usize) -> Result<Value> {
+    match read_body(body, max_bytes).await?.trim_ascii() {
+        [] => Ok(Value::Null),
+        json => serde_json::from_slice(json)
+            .map_err(|error| Fault::invalid(format!("The body is not JSON: {error}."))),
+    }
 }

@@ -17,10 +17,14 @@ use futures_util::task::AtomicWaker;
 use hyper::server::conn::http1;
 use hyper::service::service_fn;
 use hyper_util::rt::{TokioIo, TokioTimer};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::oneshot;
 use tokio_io_timeout::TimeoutWriter;
 use tokio_util::sync::CancellationToken;
+
+use crate::site::Arrival;
+use crate::tls;
 
 /// How long answers under way may go on once the runtime is stopping.
 const GRACE: Duration = Duration::from_secs(3);
@@ -59,11 +63,39 @@ pub(crate) async fn accept(mut listener: TcpListener, runtime: Runtime, close: C
 async fn serve(
     stream: TcpStream,
     peer: SocketAddr,
+    site: &(Router, Runtime),
+    mut winding_up: oneshot::Receiver<()>,
+) {
+    let offered = tls::is_offered(&site.1.settings.get(), peer);
+    let tls = offered
+        && tokio::select! {
+            asked = tokio::time::timeout(IDLE_LIFETIME, tls::is_asked_for(&stream)) => match asked {
+                Ok(asked) => asked,
+                Err(_) => return,
+            },
+            _ = &mut winding_up => return,
+        };
+    let arrival = Arrival { peer, tls };
+    if !tls {
+        return converse(stream, arrival, site, winding_up).await;
+    }
+    // On the heap, so that a plain connection's task stays small.
+    let secured = async {
+        if let Some(stream) = tls::accept(&site.1, stream).await {
+            converse(stream, arrival, site, winding_up).await;
+        }
+    };
+    Box::pin(secured).await
+}
+
+async fn converse(
+    stream: impl AsyncRead + AsyncWrite,
+    arrival: Arrival,
     (router, runtime): &(Router, Runtime),
     winding_up: oneshot::Receiver<()>,
 ) {
     let respond = |request: hyper::Request<_>| async move {
-        Ok::<_, Infallible>(crate::respond(runtime, router, peer, request.map(Body::new)).await)
+        Ok::<_, Infallible>(crate::respond(runtime, router, arrival, request.map(Body::new)).await)
     };
     // A caller who stops reading would keep its place with the provider, and its share of a cap.
     let mut stream = TimeoutWriter::new(stream);

@@ -4,12 +4,15 @@ mod access;
 mod api;
 mod body;
 mod connections;
+mod cookies;
 mod errors;
 mod gateway;
+mod pages;
+mod pairing;
 mod port;
+mod site;
+mod tls;
 mod ui;
-
-use std::net::SocketAddr;
 
 use axum::extract::{OriginalUri, Request, State};
 use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, StatusCode, header};
@@ -22,20 +25,35 @@ use tower_service::Service;
 
 pub use port::Port;
 
+use access::Admitted;
+use site::Arrival;
+
+const RESOURCE_POLICY: HeaderName = HeaderName::from_static("cross-origin-resource-policy");
+
 /// Every request passes [`access::admit`] here, before any route sees it.
-async fn respond(runtime: &Runtime, router: &Router, peer: SocketAddr, mut request: Request) -> Response {
-    const RESOURCE_POLICY: HeaderName = HeaderName::from_static("cross-origin-resource-policy");
-    let mut response = match (access::admit(runtime, peer, &request), gateway::asks_for_answer(&request)) {
+async fn respond(runtime: &Runtime, router: &Router, arrival: Arrival, mut request: Request) -> Response {
+    let mut response = match (access::admit(runtime, arrival, &request), gateway::asks_for_answer(&request)) {
+        (Ok(Admitted { caller, .. }), Some(format)) => {
+            gateway::answer(runtime, format, caller, request).await
+        }
+        _ if (request.method(), request.uri().path()) == (&Method::POST, pages::SHARE_TARGET) => {
+            Box::pin(pages::share_missed(request.into_body())).await
+        }
         (Err(refusal), _) => *refusal,
-        (Ok(caller), Some(format)) => gateway::answer(runtime, format, caller, request).await,
-        (Ok(caller), None) => {
+        (Ok(Admitted { caller, site, device }), None) => {
             request.extensions_mut().insert(caller);
-            router.clone().call(request).await.into_response()
+            request.extensions_mut().insert(site.clone());
+            match device {
+                Some(device) => {
+                    Box::pin(pairing::while_paired(runtime, device, &site, router.clone(), request)).await
+                }
+                None => router.clone().call(request).await.into_response(),
+            }
         }
     };
     let headers = response.headers_mut();
     headers.insert(header::X_CONTENT_TYPE_OPTIONS, const { HeaderValue::from_static("nosniff") });
-    headers.insert(RESOURCE_POLICY, const { HeaderValue::from_static("same-origin") });
+    headers.entry(RESOURCE_POLICY).or_insert(const { HeaderValue::from_static("same-origin") });
     headers.entry(header::CACHE_CONTROL).or_insert(const { HeaderValue::from_static("no-store") });
     response
 }
@@ -47,6 +65,7 @@ fn router(runtime: Runtime) -> Router {
         .route("/metrics", get(metrics))
         .merge(gateway::routes())
         .nest("/api", api::routes())
+        .merge(pairing::routes())
         .merge(ui::routes())
         .method_not_allowed_fallback(
             async |method: Method, OriginalUri(uri): OriginalUri, headers: HeaderMap| {

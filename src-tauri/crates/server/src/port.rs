@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
+use baleen_runtime::lan::names;
 use baleen_runtime::{PortState, Runtime};
 use baleen_store::{Code, Fault, Result, Settings};
 use tokio::net::TcpListener;
@@ -11,7 +12,7 @@ use tokio_util::sync::CancellationToken;
 
 use crate::connections;
 
-/// How often a port that was taken is tried again.
+/// How often a port that was taken is tried again, and the machine's address looked up.
 const RETRY_EVERY: Duration = Duration::from_secs(5);
 const REBIND_TRIES: u32 = 20;
 
@@ -22,6 +23,7 @@ pub struct Port {
 
 struct Open {
     wanted: SocketAddr,
+    bound: SocketAddr,
     close: CancellationToken,
 }
 
@@ -34,6 +36,7 @@ impl Port {
     pub async fn apply(&mut self) -> Result<Option<String>> {
         let wanted = wanted(&self.runtime.settings.get());
         if wanted == self.open.as_ref().map(|open| open.wanted) {
+            self.open.as_ref().inspect(|open| drop(self.announce(open.bound)));
             return Ok(None);
         }
         // Connections that are open finish their requests, but no new one is accepted.
@@ -57,12 +60,17 @@ impl Port {
             Fault::new(Code::PortTaken, message).detail(wanted.to_string())
         })?;
 
-        let (url, lan_url) = urls(listener.local_addr()?);
+        let bound = listener.local_addr()?;
         let close = self.runtime.stopping.child_token();
         tokio::spawn(connections::accept(listener, self.runtime.clone(), close.clone()));
-        self.open = Some(Open { wanted, close });
+        self.open = Some(Open { wanted, bound, close });
+        Ok(Some(self.announce(bound)))
+    }
+
+    fn announce(&self, bound: SocketAddr) -> String {
+        let (url, lan_url) = urls(&self.runtime.settings.get(), bound);
         self.runtime.set_port(PortState::Listening { url: url.clone(), lan_url });
-        Ok(Some(url))
+        url
     }
 
     /// Follows the settings until the runtime stops. A port that is taken shows in the app's status.
@@ -70,10 +78,11 @@ impl Port {
         let mut settings = self.runtime.settings.watch();
         loop {
             let taken = self.apply().await.is_err();
+            let on_lan = self.open.as_ref().is_some_and(|open| open.bound.ip().is_unspecified());
             tokio::select! {
                 () = self.runtime.stopping.cancelled() => break,
                 _ = settings.changed() => {}
-                () = tokio::time::sleep(RETRY_EVERY), if taken => {}
+                () = tokio::time::sleep(RETRY_EVERY), if taken || on_lan => {}
             }
         }
     }
@@ -104,18 +113,12 @@ fn free_port_after(taken: SocketAddr) -> Option<u16> {
 }
 
 /// The address for this machine, and the one for other devices if they can connect.
-fn urls(bound: SocketAddr) -> (String, Option<String>) {
+fn urls(settings: &Settings, bound: SocketAddr) -> (String, Option<String>) {
     let url = |ip: IpAddr| format!("http://{}", SocketAddr::new(ip, bound.port()));
-    match bound.ip() {
-        ip if ip.is_loopback() => (url(ip), None),
-        ip if ip.is_unspecified() => {
-            let interfaces = if_addrs::get_if_addrs().unwrap_or_default();
-            let lan = interfaces
-                .iter()
-                .map(|interface| interface.ip())
-                .find(|ip| matches!(ip, IpAddr::V4(ip) if ip.is_private()));
-            (url(Ipv4Addr::LOCALHOST.into()), lan.map(url))
-        }
-        ip => (url(ip), Some(url(ip))),
-    }
+    let own = if bound.ip().is_unspecified() { Ipv4Addr::LOCALHOST.into() } else { bound.ip() };
+    let lan = match settings.lan_address.host().filter(|_| !bound.ip().is_loopback()) {
+        Some(host) => Some(format!("http://{host}:{}", settings.lan_address.port().unwrap_or(bound.port()))),
+        None => names::addresses(bound.ip()).first().copied().map(url),
+    };
+    (url(own), lan)
 }

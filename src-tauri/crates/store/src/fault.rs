@@ -42,7 +42,12 @@ pub enum Code {
     ModelDownload,
     ModelUnusable,
     AddressRefused,
+    LocalNetworkDenied,
     PortTaken,
+    PairingRefused,
+    Certificate,
+    UpdateFailed,
+    UpdateRefused,
     StorageDamaged,
     Storage,
     Internal,
@@ -52,10 +57,10 @@ impl Code {
     pub fn http_status(self) -> u16 {
         use Code::*;
         match self {
-            InvalidInput | ContextOverflow => 400,
+            InvalidInput | ContextOverflow | Certificate => 400,
             Unauthorized => 401,
             CapSpent | NoPrice => 402,
-            Forbidden | AddressRefused => 403,
+            Forbidden | AddressRefused | LocalNetworkDenied | PairingRefused => 403,
             NotFound | UnknownModel => 404,
             Conflict | PortTaken => 409,
             TooLarge => 413,
@@ -65,6 +70,7 @@ impl Code {
             ProviderKey | ProviderBalance | ProviderRefused | ProviderFailed | Network | StreamCut => 502,
             NoModel | ProviderBusy | QueueFull | QueueTimeout | StorageDamaged => 503,
             ModelDownload => 503,
+            UpdateFailed | UpdateRefused => 502,
             ModelUnusable => 500,
             StreamSilent => 504,
             ProviderLoop => 508,

@@ -16,6 +16,7 @@ pub enum Topic {
     Usage,
     Traces,
     Keys,
+    Devices,
 }
 
 /// Says what to fetch again. With no `id`, anything under the topic may have changed.

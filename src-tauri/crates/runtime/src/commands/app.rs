@@ -6,6 +6,8 @@ use ts_rs::TS;
 use super::{Call, Nothing, Via};
 use crate::{Host, PortState, VERSION};
 
+const ON_A_PHONE: bool = cfg!(target_os = "android");
+
 #[derive(Serialize, JsonSchema, TS)]
 pub(super) struct Status {
     version: String,
@@ -15,6 +17,18 @@ pub(super) struct Status {
     /// While this is set, only commands that need no database work.
     damage: Option<Damage>,
     port: PortState,
+    can: Abilities,
+    /// The caller is a paired device.
+    paired: bool,
+}
+
+/// What this caller can do here. The rest is absent from its UI.
+#[derive(Serialize, JsonSchema, TS)]
+struct Abilities {
+    /// Name paths on the host: folders to watch, a model's folder.
+    name_paths: bool,
+    /// Serve other devices, and pair them.
+    lan: bool,
 }
 
 #[derive(Serialize, JsonSchema, TS)]
@@ -24,7 +38,7 @@ struct Damage {
     snapshots: Vec<Snapshot>,
 }
 
-pub(super) async fn status(Call { runtime, .. }: Call, _: Nothing) -> Result<Status> {
+pub(super) async fn status(Call { runtime, caller }: Call, _: Nothing) -> Result<Status> {
     let damage = match runtime.services() {
         Err(Fault { code: Code::StorageDamaged, detail, .. }) => Some(Damage {
             cause: detail.unwrap_or_default(),
@@ -33,6 +47,7 @@ pub(super) async fn status(Call { runtime, .. }: Call, _: Nothing) -> Result<Sta
         }),
         _ => None,
     };
+    let paired = caller.via == Via::Device;
     Ok(Status {
         version: VERSION.into(),
         host: runtime.host,
@@ -40,6 +55,8 @@ pub(super) async fn status(Call { runtime, .. }: Call, _: Nothing) -> Result<Sta
         has_provider: !runtime.models.providers().is_empty(),
         damage,
         port: runtime.port.lock().clone(),
+        can: Abilities { name_paths: caller.local && !ON_A_PHONE, lan: !ON_A_PHONE && !paired },
+        paired,
     })
 }
 

@@ -1,7 +1,7 @@
-use baleen_agent::{Question, Turn};
+use baleen_agent::{Plan, Question, Turn};
 use baleen_store::{Code, Connection, Fault, Page, Paging, Result};
 use baleen_workspace::{
-    Conversation, ConversationHit, Draft, Thread, conversations, drafts, history, projects,
+    Conversation, ConversationHit, Draft, Thread, Whole, conversations, drafts, history, projects,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -102,8 +102,25 @@ pub(super) async fn save_draft(
 pub(super) async fn send(call: Call, question: Question) -> Result<Turn> {
     call.services()?
         .chat
-        .send(question, matches!(call.caller.via, Via::Window | Via::Browser), call.caller.key)
+        .send(question, matches!(call.caller.via, Via::Window | Via::Browser | Via::Device), call.caller.key)
         .await
+}
+
+#[derive(Deserialize, JsonSchema, TS)]
+#[serde(deny_unknown_fields)]
+#[ts(optional_fields)]
+pub(super) struct PlanWhole {
+    whole: Whole,
+    document: String,
+    conversation: Option<String>,
+    model: Option<String>,
+}
+
+pub(super) async fn plan(
+    call: Call,
+    PlanWhole { whole, document, conversation, model }: PlanWhole,
+) -> Result<Plan> {
+    call.services()?.chat.plan(whole, document, conversation, model).await
 }
 
 #[derive(Deserialize, JsonSchema, TS)]

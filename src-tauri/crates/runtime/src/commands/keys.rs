@@ -5,9 +5,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::{ById, Call, Nothing, caps};
+use crate::keys::checked_name;
 use crate::{Key, Scope};
-
-const MAX_NAME_CHARS: usize = 100;
 
 pub(super) async fn list(call: Call, _: Nothing) -> Result<Page<Key>> {
     Ok(Page::whole(call.runtime.keys.list()))
@@ -41,10 +40,7 @@ pub(super) struct NewKey {
 }
 
 pub(super) async fn create(call: Call, CreateKey { name, scopes, cap }: CreateKey) -> Result<NewKey> {
-    let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
-    if name.is_empty() || name.chars().count() > MAX_NAME_CHARS {
-        return Err(Fault::invalid(format!("A key's name needs from 1 to {MAX_NAME_CHARS} characters.")));
-    }
+    let name = checked_name("key", &name)?;
     let mut scopes = scopes.unwrap_or_else(|| vec![Scope::Models]);
     scopes.sort();
     scopes.dedup();

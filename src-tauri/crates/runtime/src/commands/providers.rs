@@ -12,6 +12,9 @@ pub(super) async fn presets(call: Call, _: Nothing) -> Result<Page<Preset>> {
 }
 
 pub(super) async fn connect(call: Call, connection: Connection) -> Result<ProviderView> {
+    if connection.base_url.is_some() {
+        call.caller.check_not_device("give a provider's address, to which later chats would go")?;
+    }
     let provider = call.runtime.models.connect(connection, |key| is_own(&call, key)).await?;
     providers_changed(&call);
     Ok(provider)

@@ -1,4 +1,5 @@
 use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
 
 use baleen_models::AUTO;
 use baleen_store::settings::{BaseUrl, Language, Router, Theme};
@@ -8,7 +9,26 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
-use super::{Call, Nothing};
+use super::documents::check_path;
+use super::{Call, Nothing, Via};
+use crate::lan::OwnCertificate;
+
+/// All that a paired device may change, so a new setting is closed to it until it is listed. None of
+/// these opens a way in, or names a path, a program or an address.
+const FOR_DEVICES: &[&str] = &[
+    "language",
+    "theme",
+    "default_model",
+    "system_prompt",
+    "fallbacks",
+    "router",
+    "answer_cache",
+    "cache_by_meaning",
+    "embedding_model",
+    "keep_bodies",
+    "max_concurrency",
+    "max_queue_depth",
+];
 
 /// The settings that the app lets a user change.
 #[derive(Serialize, JsonSchema, TS)]
@@ -20,6 +40,9 @@ struct Preferences {
     port_enabled: bool,
     port: u16,
     lan: bool,
+    lan_address: String,
+    tls_certificate: PathBuf,
+    tls_key: PathBuf,
     fallbacks: Vec<String>,
     router: Router,
     answer_cache: bool,
@@ -43,6 +66,11 @@ pub(super) struct PreferencesPatch {
     port_enabled: Option<bool>,
     port: Option<u16>,
     lan: Option<bool>,
+    /// The name or address at which other devices reach Baleen. Empty for the machine's own.
+    lan_address: Option<String>,
+    /// A PEM file's absolute path. Empty, with the key, for Baleen's own authority.
+    tls_certificate: Option<PathBuf>,
+    tls_key: Option<PathBuf>,
     /// The models to try, in order, when one fails before its answer has begun.
     fallbacks: Option<Vec<String>>,
     router: Option<Router>,
@@ -64,12 +92,12 @@ pub(super) struct PreferencesPatch {
 #[derive(Serialize, JsonSchema, TS)]
 pub(super) struct SettingsView {
     preferences: Preferences,
-    /// The settings that the environment or a flag fixes.
+    /// The settings that the environment or a flag fixes, or that this caller may not change.
     locked: Vec<String>,
     upload_max_bytes: u64,
 }
 
-pub(super) async fn get(Call { runtime, .. }: Call, _: Nothing) -> Result<SettingsView> {
+pub(super) async fn get(Call { runtime, caller }: Call, _: Nothing) -> Result<SettingsView> {
     let settings = runtime.settings.get();
     let preferences = Preferences {
         language: settings.language,
@@ -79,6 +107,9 @@ pub(super) async fn get(Call { runtime, .. }: Call, _: Nothing) -> Result<Settin
         port_enabled: settings.port_enabled,
         port: settings.port,
         lan: !settings.bind_address().is_loopback(),
+        lan_address: settings.lan_address.text(),
+        tls_certificate: settings.tls_certificate.clone(),
+        tls_key: settings.tls_key.clone(),
         fallbacks: settings.fallbacks.clone(),
         router: settings.router.clone(),
         answer_cache: settings.answer_cache,
@@ -89,24 +120,27 @@ pub(super) async fn get(Call { runtime, .. }: Call, _: Nothing) -> Result<Settin
         max_concurrency: settings.max_concurrency,
         max_queue_depth: settings.max_queue_depth,
     };
-    Ok(SettingsView {
-        preferences,
-        locked: runtime.settings.locked(),
-        upload_max_bytes: settings.upload_max_bytes.get(),
-    })
+    let mut locked = runtime.settings.locked();
+    if caller.via == Via::Device {
+        locked.extend(closed_to_devices(&serde_json::to_value(&preferences)?).cloned());
+    }
+    Ok(SettingsView { preferences, locked, upload_max_bytes: settings.upload_max_bytes.get() })
 }
 
 pub(super) async fn update(call: Call, patch: PreferencesPatch) -> Result<SettingsView> {
+    let mut fields = serde_json::to_value(&patch)?;
+    if let Value::Object(fields) = &mut fields {
+        fields.retain(|_, value| !value.is_null());
+    }
+    closed_to_devices(&fields)
+        .try_for_each(|name| call.caller.check_not_device(&format!("change {name}")))?;
+    check_paths(&call, &patch)?;
     if let Some(model) = patch.default_model.as_ref().filter(|model| !model.is_empty()) {
         call.runtime.models.check_model(model)?;
     }
     check_routing(&call, &patch)?;
     if let Some(address) = patch.otlp_endpoint.clone().filter(|address| !address.is_empty()) {
         BaseUrl::try_from(address)?;
-    }
-    let mut fields = serde_json::to_value(&patch)?;
-    if let Value::Object(fields) = &mut fields {
-        fields.retain(|_, value| !value.is_null());
     }
     call.runtime.settings.update(|_| fields).await?;
     if patch.default_model.is_some() {
@@ -116,6 +150,28 @@ pub(super) async fn update(call: Call, patch: PreferencesPatch) -> Result<Settin
         call.runtime.feed.publish(Topic::Embedding, None);
     }
     get(call, Nothing {}).await
+}
+
+fn closed_to_devices(fields: &Value) -> impl Iterator<Item = &String> {
+    let names = fields.as_object().into_iter().flat_map(|fields| fields.keys());
+    names.filter(|name| !FOR_DEVICES.contains(&name.as_str()))
+}
+
+fn check_paths(call: &Call, patch: &PreferencesPatch) -> Result<()> {
+    let model =
+        patch.embedding_model.as_deref().map(|name| Path::new(name.trim())).filter(|path| path.is_absolute());
+    let (certificate, key) = (patch.tls_certificate.as_deref(), patch.tls_key.as_deref());
+    let mut named =
+        [model, certificate, key].into_iter().flatten().filter(|path| !path.as_os_str().is_empty());
+    named.try_for_each(|path| check_path(call, path))?;
+    if certificate.or(key).is_some() {
+        let settings = call.runtime.settings.get();
+        OwnCertificate::read(
+            certificate.unwrap_or(&settings.tls_certificate),
+            key.unwrap_or(&settings.tls_key),
+        )?;
+    }
+    Ok(())
 }
 
 /// A model that is named already may stay, even if its provider has been removed since.

@@ -1,6 +1,7 @@
 //! One typed structure, built in layers: defaults, what the user saved, then environment and flags.
 
 mod embedding;
+mod lan_address;
 mod overrides;
 mod spend;
 mod values;
@@ -12,6 +13,7 @@ use serde_json::{Map, Value};
 use tokio::sync::watch;
 
 pub use embedding::EmbeddingModel;
+pub use lan_address::LanAddress;
 pub use overrides::Overrides;
 pub use spend::{Cap, CapScope, Period, Price};
 pub use values::{

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use url::{Host, Url};
 
-use super::{Cap, EmbeddingModel, Price};
+use super::{Cap, EmbeddingModel, LanAddress, Price};
 use crate::{Fault, Result, Secret};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -25,6 +25,10 @@ pub struct Settings {
     pub lan: bool,
     /// An exact address to bind, in place of what `lan` implies.
     pub host: Option<IpAddr>,
+    pub lan_address: LanAddress,
+    /// PEM files, in place of Baleen's own authority. Both empty for none.
+    pub tls_certificate: PathBuf,
+    pub tls_key: PathBuf,
     pub auth_token: Option<Secret>,
     pub auth_disabled: bool,
     pub allowed_hosts: Vec<String>,
@@ -86,10 +90,14 @@ impl Default for Settings {
             theme: Theme::System,
             default_model: None,
             system_prompt: String::new(),
-            port_enabled: true,
+            // An open port keeps a phone's app running, with a notification.
+            port_enabled: !cfg!(target_os = "android"),
             port: 8000,
             lan: false,
             host: None,
+            lan_address: LanAddress::default(),
+            tls_certificate: PathBuf::new(),
+            tls_key: PathBuf::new(),
             auth_token: None,
             auth_disabled: false,
             allowed_hosts: Vec::new(),
