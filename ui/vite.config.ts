@@ -1,8 +1,9 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vitest/config";
+import { serviceWorker } from "./worker/build.ts";
 
 export default defineConfig({
-  plugins: [react()],
+  plugins: [react(), serviceWorker()],
   build: {
     // WKWebView and WebKitGTK are as old as the user's system.
     target: ["safari16.4", "chrome111", "firefox115"],

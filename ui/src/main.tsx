@@ -5,6 +5,7 @@ import "./kit/kit.css";
 import { flushSync } from "react-dom";
 import { createRoot } from "react-dom/client";
 import { startNotices } from "./api/notices";
+import { transport } from "./api/transport";
 import { watchDrops } from "./files/drops";
 import { Boundary } from "./kit/Boundary";
 import { report } from "./kit/toasts";
@@ -16,6 +17,7 @@ import { prefetchWhenIdle } from "./shell/screens";
 async function start() {
   await restoreAppearance().catch(report);
   const root = createRoot(document.getElementById("root") ?? document.body);
+  if (location.pathname === "/pair") return root.render((await import("./pairing/Pairing")).page);
   // The composer is on screen and focused before the runtime is asked anything.
   flushSync(() =>
     root.render(
@@ -27,6 +29,8 @@ async function start() {
   await firstFrame();
   startNotices();
   watchDrops().catch(report);
+  void transport.shell?.().then((shell) => shell.followMenus());
+  void transport.android?.().then((android) => android.start());
   prefetchWhenIdle();
 }
 

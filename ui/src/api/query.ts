@@ -21,6 +21,7 @@ const TOPICS = {
   "conversations.get": ["conversations"],
   "conversations.search": ["conversations"],
   "keys.list": ["keys"],
+  "devices.list": ["devices"],
   "caps.list": ["usage", "settings", "keys", "projects"],
   "prices.list": ["usage", "settings"],
   "usage.report": ["usage"],

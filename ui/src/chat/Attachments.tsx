@@ -46,7 +46,7 @@ function Chip({ id, onRemove }: { id: string; onRemove(): void }) {
   const t = useStrings();
   const { data, failure } = useQuery("documents.get", { id });
   const words = useDocumentStrings();
-  const name = data?.name ?? (failure ? t.documents.removed : "…");
+  const name = data?.name ?? (failure?.code === "not_found" ? t.documents.removed : "…");
   return (
     <DocumentChip
       name={name}

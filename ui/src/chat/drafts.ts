@@ -17,9 +17,11 @@ const SHOWN_BY_THE_PAGE = ["not_found", "storage_damaged", "runtime_unreachable"
 // Kept for the life of the page, so that an upload or a save can finish after its chat is left.
 const drafts = new Map<string, ChatDraft>();
 
-// What could not be saved while the runtime was away is saved when it is back.
+// What could not be saved while the runtime was away is saved when it is back, where it may be joined
+// to what another device typed meanwhile.
 reconnecting.subscribe(() => {
-  if (!reconnecting.get()) for (const { keeper } of drafts.values()) void keeper.flush();
+  if (reconnecting.get()) return;
+  for (const { keeper } of drafts.values()) void keeper.flush().then(() => keeper.load());
 });
 
 export function draftOf(place: ChatPlace): ChatDraft {

@@ -15,6 +15,7 @@ type Props = { made?: NewKey; onMade(made?: NewKey): void };
 export function Keys({ made, onMade }: Props) {
   const t = useDeveloperStrings();
   const { data, failure } = useQuery("keys.list", {});
+  const paired = useQuery("app.status", {}).data?.paired;
   const [making, setMaking] = useState(false);
   const active = data?.items.filter((key) => key.revoked_at === null);
   const revoked = data?.items.filter((key) => key.revoked_at !== null) ?? [];
@@ -23,9 +24,11 @@ export function Keys({ made, onMade }: Props) {
       title={t.keys}
       hint={t.keysHint}
       action={
-        <Button look="primary" icon="plus" onClick={() => setMaking(true)}>
-          {t.make}
-        </Button>
+        !paired && (
+          <Button look="primary" icon="plus" onClick={() => setMaking(true)}>
+            {t.make}
+          </Button>
+        )
       }
     >
       <FailureNote failure={failure} />

@@ -5,7 +5,12 @@ import { createStore, useStore } from "../lib/store";
 import { IconButton } from "./Button";
 import { explain, Note } from "./Note";
 
-type Toast = { tone: "danger" | "warning"; text: string; detail: string; action?: ReactNode };
+type Toast = {
+  tone: "danger" | "warning" | "plain";
+  text: string;
+  detail: string;
+  action?: ReactNode;
+};
 
 const SHOWN = 3;
 const LIFE_MS = 15_000;

@@ -11,7 +11,9 @@ import { Row, Section } from "./Row";
 import { SavedInput } from "./SavedInput";
 import { useSettingsStrings } from "./strings";
 
-export function Port({ view, port }: { view: SettingsView; port: PortState }) {
+type Props = { view: SettingsView; port: PortState; mayShare: boolean };
+
+export function Port({ view, port, mayShare }: Props) {
   const t = useSettingsStrings();
   const locked = isLocked(view, "port");
   // Port 0 asks the system for any free one; show the one it gave.
@@ -35,9 +37,11 @@ export function Port({ view, port }: { view: SettingsView; port: PortState }) {
             onSave={(typed) => update({ port: Number(typed) })}
           />
         </Row>
-        <Row label={t.lan} hint={t.lanHint} locked={isLocked(view, "lan")}>
-          <Switch label={t.lan} {...bind(view, "lan")} />
-        </Row>
+        {mayShare && (
+          <Row label={t.lan} hint={t.lanHint} locked={isLocked(view, "lan")}>
+            <Switch label={t.lan} {...bind(view, "lan")} />
+          </Row>
+        )}
       </div>
       {port.state === "listening" && <Access {...port} />}
     </Section>

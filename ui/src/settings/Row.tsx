@@ -1,4 +1,5 @@
 import { type ReactNode, useId } from "react";
+import { useQuery } from "../api/query";
 import { useSettingsStrings } from "./strings";
 import "./settings.css";
 
@@ -23,15 +24,20 @@ export function Section({ title, hint, action, children }: SectionProps) {
 type Props = { label: string; hint?: ReactNode; locked?: boolean; children?: ReactNode };
 
 export function Row({ label, hint, locked, children }: Props) {
-  const t = useSettingsStrings();
   return (
     <div className="setting">
       <div className="setting-text">
         <h3>{label}</h3>
         {hint && <p className="hint">{hint}</p>}
-        {locked && <p className="hint setting-locked">{t.locked}</p>}
+        {locked && <WhyLocked />}
       </div>
       {children}
     </div>
   );
+}
+
+function WhyLocked() {
+  const t = useSettingsStrings();
+  const paired = useQuery("app.status", {}).data?.paired;
+  return <p className="hint setting-locked">{paired ? t.lockedHere : t.locked}</p>;
 }

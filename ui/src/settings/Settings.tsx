@@ -1,8 +1,12 @@
 import type { SettingsView, Status } from "../api/generated";
 import { useQuery } from "../api/query";
+import { transport } from "../api/transport";
+import { Devices } from "../devices/Devices";
+import { ThisDevice } from "../devices/ThisDevice";
 import { useStrings } from "../i18n";
 import { Skeleton } from "../kit/Activity";
 import { CopyButton } from "../kit/CopyButton";
+import { deferred } from "../kit/deferred";
 import { Segmented } from "../kit/fields";
 import { FailureNote } from "../kit/Note";
 import { TopBar } from "../shell/TopBar";
@@ -14,6 +18,8 @@ import { bind, isLocked } from "./preferences";
 import { Row, Section } from "./Row";
 import { SystemPrompt } from "./SystemPrompt";
 import { useSettingsStrings } from "./strings";
+
+const Desktop = deferred(async () => (await import("./desktop/Desktop")).Desktop);
 
 export function Settings() {
   const t = useStrings();
@@ -33,7 +39,10 @@ export function Settings() {
               <Meaning view={view} />
               <Appearance view={view} />
               <SystemPrompt view={view} />
-              <Port view={view} port={status.port} />
+              {!status.paired && <Port view={view} port={status.port} mayShare={status.can.lan} />}
+              {status.can.lan && <Devices view={view} mayNamePaths={status.can.name_paths} />}
+              {status.paired && <ThisDevice />}
+              {transport.shell && <Desktop />}
               <About status={status} />
             </>
           ) : (
@@ -68,9 +77,12 @@ function About({ status }: { status: Status }) {
   return (
     <Section title={t.about}>
       <div className="card">
-        <Row label={t.dataFolder} hint={<code>{status.data_dir}</code>}>
-          <CopyButton label={t.copyPath} text={status.data_dir} />
-        </Row>
+        {/* Android lets nobody into an app's folder. */}
+        {!transport.android && (
+          <Row label={t.dataFolder} hint={<code>{status.data_dir}</code>}>
+            <CopyButton label={t.copyPath} text={status.data_dir} />
+          </Row>
+        )}
         <Row label={t.version}>Baleen {status.version}</Row>
       </div>
     </Section>

@@ -4,7 +4,7 @@ import type { Share } from "../api/transport";
 export function textOf({ title, text, url }: Pick<Share, "title" | "text" | "url">): string {
   const parts = [title, text, url].map((part) => part?.trim() ?? "");
   const saidElsewhere = (part: string, index: number) =>
-    parts.some((other, at) => (other === part ? at < index : holds(other, part)));
+    parts.some((other, at) => holds(other, part) && (at < index || !holds(part, other)));
   return parts.filter((part, index) => part && !saidElsewhere(part, index)).join("\n");
 }
 

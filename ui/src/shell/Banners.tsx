@@ -1,12 +1,14 @@
 import { call } from "../api/client";
 import { reconnecting } from "../api/notices";
 import { useQuery } from "../api/query";
+import { hasWorker } from "../api/transport";
 import { useStrings } from "../i18n";
 import { Activity } from "../kit/Activity";
 import { Button } from "../kit/Button";
 import { FailureNote, Note } from "../kit/Note";
 import { report } from "../kit/toasts";
 import { useStore } from "../lib/store";
+import { OfflineNote } from "./screens";
 
 /** Conditions of the whole app, shown above whichever page is open. */
 export function Banners() {
@@ -17,7 +19,8 @@ export function Banners() {
     <div className="banners">
       <FailureNote failure={failure} />
       {status?.port.state === "taken" && <PortTaken {...status.port} />}
-      {dropped && (
+      {dropped && hasWorker() && <OfflineNote />}
+      {dropped && !hasWorker() && (
         <p className="reconnecting" role="status">
           <Activity />
           {t.shell.reconnecting}

@@ -10,6 +10,7 @@ export const Gateway = deferred(async () => (await import("../gateway/Gateway"))
 export const ModelPicker = deferred(
   async () => (await import("../models/ModelPicker")).ModelPicker,
 );
+export const OfflineNote = deferred(async () => (await import("../pwa/OfflineNote")).OfflineNote);
 export const Reader = deferred(async () => (await import("../reader/Reader")).Reader);
 export const Settings = deferred(async () => (await import("../settings/Settings")).Settings);
 export const Shares = deferred(async () => (await import("../share/Shares")).Shares);

@@ -11,6 +11,7 @@ pub const PARTS: &[Part] = &[
     ("ui", ui),
     ("rust", rust),
     ("browser", browser),
+    ("phone", phone),
     ("clients", clients),
 ];
 
@@ -48,6 +49,19 @@ fn browser(arguments: &[&str]) -> Result {
     system::ensure(&[CHROMIUM, CHINESE_FONT])?;
     build()?;
     ui::npm("run e2e --").args(arguments).env("BALEEN_BIN_DIR", Profile::Debug.folder()).run()
+}
+
+fn phone(arguments: &[&str]) -> Result {
+    if !cfg!(target_os = "linux") {
+        eprintln!("warning: the phone's tests need network namespaces, so they run only on Linux.");
+        return Ok(());
+    }
+    system::ensure(&[CHROMIUM, system::NETWORK_TOOLS])?;
+    if !crate::shell::command("unshare").args(["--map-root-user", "--net", "true"]).succeeds() {
+        return Err("The phone's tests need user namespaces. On Ubuntu: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0".into());
+    }
+    build()?;
+    ui::npm("run e2e:lan --").args(arguments).env("BALEEN_BIN_DIR", Profile::Debug.folder()).run()
 }
 
 fn clients(arguments: &[&str]) -> Result {

@@ -96,6 +96,14 @@ pub const WINE: Need = Need {
     apt: "gcc-mingw-w64-x86-64-posix wine wine64",
     elsewhere: "Wine, and MinGW-w64's GCC",
 };
+pub const NETWORK_TOOLS: Need = Need {
+    present: || {
+        let tools = ["certutil", "ip", "nginx", "nsenter", "openssl", "unshare"];
+        tools.into_iter().all(|tool| has(tool) || Path::new("/usr/sbin").join(tool).is_file())
+    },
+    apt: "libnss3-tools iproute2 nginx openssl util-linux",
+    elsewhere: "certutil (Fedora: nss-tools; Arch: nss), iproute2, nginx, openssl and util-linux",
+};
 pub const PYTHON: Need = Need {
     present: || {
         python().args(["-c", "import ensurepip, sys; sys.exit(sys.version_info < (3, 11))"]).succeeds()

@@ -1,0 +1,40 @@
+import { useEffect, useState } from "react";
+import type { Result } from "../api/cache";
+import { call } from "../api/client";
+import { toFailure } from "../api/failure";
+import type { Invitation } from "../api/generated";
+import { report } from "../kit/toasts";
+
+/** The runtime holds one code, so an old call must not overtake a new one. */
+let last: Promise<unknown> = Promise.resolve();
+
+function inTurn<T>(work: () => Promise<T>): Promise<T> {
+  const result = last.then(work);
+  last = result.catch(() => undefined);
+  return result;
+}
+
+/** A pairing code for as long as it is on screen. A change of `occasion` makes a new one. */
+export function useInvitation(address: string | undefined, occasion: string) {
+  const [result, setResult] = useState<Result<Invitation>>({});
+  const [expired, setExpired] = useState(false);
+
+  useEffect(() => {
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    inTurn(() => call("devices.invite", { address })).then(
+      (data) => {
+        setResult({ data });
+        setExpired(false);
+        timer = setTimeout(setExpired, data.expires_at - Date.now(), true);
+      },
+      (error) => setResult({ failure: toFailure(error) }),
+    );
+    return () => {
+      inTurn(() => call("devices.withdraw", {}))
+        .catch(report)
+        .finally(() => clearTimeout(timer));
+    };
+  }, [address, occasion]);
+
+  return { ...result, expired };
+}

@@ -1,0 +1,30 @@
+/** What only a browser does. It loads after the first frame, and never in the window. */
+import type { Notice } from "../api/generated";
+import { onNotice } from "../api/notices";
+import { hasWorker } from "../api/transport/http";
+import { mirror } from "./mirror";
+import { offerUpdate } from "./update";
+import { watchConnection } from "./watchdog";
+
+/** The worker fetches every file of the app, which must not compete with the first question. */
+const REGISTER_AFTER_MS = 2000;
+
+export function start() {
+  watchConnection();
+  onNotice((notice) => {
+    // An upgrade restarts the runtime, and so the stream. Failing to look is no news.
+    if (notice.type === "reset") offerUpdate().catch(() => {});
+    keepCopy(notice);
+  });
+  // Plain HTTP has no service worker, and a private window may refuse one. The app then works online only.
+  const workers = navigator.serviceWorker as ServiceWorkerContainer | undefined;
+  workers?.addEventListener("controllerchange", () => keepCopy({ type: "reset" }));
+  setTimeout(() => workers?.register("/sw.js").catch(() => {}), REGISTER_AFTER_MS);
+  keepCopy({ type: "reset" });
+}
+
+function keepCopy(notice: Notice) {
+  if (!hasWorker()) return;
+  mirror(notice);
+  if (notice.type === "reset") void import("./offline").then(({ drafts }) => drafts.catchUp());
+}
