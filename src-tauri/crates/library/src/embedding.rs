@@ -15,6 +15,7 @@ use crate::{Library, Passage, vectors};
 pub(crate) const KIND: &str = "embed";
 /// Passages embedded and committed at once.
 pub const BATCH: u32 = 32;
+const MAX_TITLE_BYTES: usize = 300;
 const FIRST_RETRY: Duration = Duration::from_secs(30);
 const LONGEST_RETRY: Duration = Duration::from_secs(15 * 60);
 
@@ -49,7 +50,20 @@ impl EmbeddingProgress {
 /// Consecutive passages of one content.
 struct Stretch {
     content: i64,
+    /// The content's first line with its break, if that is short enough to be a title.
+    title: Option<String>,
     passages: Vec<Passage>,
+}
+
+impl Stretch {
+    /// What the model reads of a passage. One from the middle of a text often does not say what it is about,
+    /// and would be a little near to every question, so the title goes before it where there is room.
+    fn pieces(&self, Passage { number, text, .. }: &Passage, window_bytes: usize) -> Vec<String> {
+        match self.title.as_ref().filter(|title| *number > 1 && title.len() + text.len() <= window_bytes) {
+            Some(title) => vec![format!("{title}{text}")],
+            None => passages::split_evenly(text, window_bytes).map(str::to_owned).collect(),
+        }
+    }
 }
 
 impl Library {
@@ -120,11 +134,11 @@ impl Library {
         let batch = self.0.db.read(move |db| next_batch(db, own.as_str())).await?;
         let window = embedder.window_bytes(&model);
         let (mut rows, mut texts) = (Vec::new(), Vec::new());
-        for Stretch { content, passages } in &batch {
-            for passage in passages {
-                for piece in passages::split_evenly(&passage.text, window) {
-                    rows.push(row_id(*content, passage.number));
-                    texts.push(piece.to_owned());
+        for stretch in &batch {
+            for passage in &stretch.passages {
+                for piece in stretch.pieces(passage, window) {
+                    rows.push(row_id(stretch.content, passage.number));
+                    texts.push(piece);
                 }
             }
         }
@@ -156,12 +170,18 @@ fn next_batch(db: &Connection, model: &str) -> Result<Vec<Stretch>> {
             return Err(Fault::internal("a document lacks some of its passages"));
         }
         room -= passages.len() as u32;
-        batch.push(Stretch { content, passages });
+        batch.push(Stretch { content, title: title(db, content)?, passages });
         if room == 0 {
             break;
         }
     }
     Ok(batch)
+}
+
+fn title(db: &Connection, content: i64) -> Result<Option<String>> {
+    let opening = passages::of_content(db, content, 1, 1)?;
+    let line = opening.first().and_then(|first| first.text.trim_start().split_inclusive('\n').next());
+    Ok(line.filter(|line| line.len() <= MAX_TITLE_BYTES).map(str::to_owned))
 }
 
 /// Stores the vectors of a content's next passages, unless it has been erased meanwhile.

@@ -226,3 +226,20 @@ async fn a_chat_is_sent_library_passages_only_if_they_are_close_in_meaning() {
     assert_has(&sent, "Invoice");
     assert!(!sent.contains("Diary"));
 }
+
+#[tokio::test]
+async fn a_later_passage_is_understood_under_its_title() {
+    let model = model(64, &[CAR, BREAD]);
+    let home = home_with(&model).await;
+    let later = "It was sold last spring.";
+    let text = |title: &str| format!("{title}\n{}\n\n{later}", "and so on ".repeat(138));
+    home.run(&[
+        "add",
+        &home.file("garage.txt", text("The car")),
+        &home.file("bakery.txt", text("The bread")),
+    ])
+    .await;
+    let answer = home.serve().await.call("documents.search", json!({"query": "automobile"})).await;
+    let later_hits = answer["hits"].as_array().unwrap().iter().filter(|hit| hit["text"] == later);
+    assert_eq!(later_hits.map(|hit| &hit["name"]).collect::<Vec<_>>(), ["garage.txt"]);
+}
