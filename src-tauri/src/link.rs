@@ -1,17 +1,17 @@
 //! The window's way to the data: as its owner, or as a guest of the process that got there first.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use baleen_runtime::local::{Claim, Client, Owner};
-use baleen_runtime::{Caller, Host, Notice, Runtime, Via};
+use baleen_runtime::local::{Claim, Client, Owner, Route};
+use baleen_runtime::{Host, Notice, Via};
 use baleen_server::Port;
 use baleen_store::settings::Overrides;
-use baleen_store::{Folder, Result};
-use futures_util::StreamExt;
-use futures_util::stream::BoxStream;
-use serde_json::Value;
-use serde_json::value::RawValue;
+use baleen_store::{Code, Fault, Folder, Result};
+use futures_util::Stream;
 use tokio::sync::Mutex;
+
+const RECONNECT_AFTER: Duration = Duration::from_millis(200);
 
 pub struct Link {
     pub folder: Folder,
@@ -22,11 +22,8 @@ pub struct Link {
 enum Role {
     Owner(Owner),
     Guest(Arc<Client>),
-}
-
-pub enum Route {
-    Direct(Runtime),
-    Socket(Arc<Client>),
+    /// Nothing may claim the folder again while the process ends.
+    Closed,
 }
 
 impl Link {
@@ -40,24 +37,43 @@ impl Link {
             Some(role) => role,
             empty => empty.insert(self.claim().await?),
         };
-        Ok(match role {
-            Role::Owner(owner) => Route::Direct(owner.runtime().clone()),
-            Role::Guest(client) => Route::Socket(client.clone()),
-        })
+        match role {
+            Role::Owner(owner) => Ok(Route::Direct(owner.runtime().clone())),
+            Role::Guest(client) => Ok(Route::Socket(client.clone())),
+            Role::Closed => Err(Fault::new(Code::Conflict, "Baleen is stopping.")),
+        }
     }
 
-    /// After the owner has left, the next [`Self::reach`] claims the folder again.
-    pub async fn forget_host(&self) {
-        self.role.lock().await.take_if(|role| matches!(role, Role::Guest(_)));
+    /// No other process can own an Android app's folder.
+    #[cfg(target_os = "android")]
+    pub async fn runtime(&self) -> Result<baleen_runtime::Runtime> {
+        match self.reach().await? {
+            Route::Direct(runtime) => Ok(runtime),
+            Route::Socket(_) => Err(Fault::internal("another process owns the data folder")),
+        }
     }
 
+    /// Never ends. When the owner leaves, or the folder cannot be opened, it is claimed again.
+    pub fn notices(self: Arc<Self>) -> impl Stream<Item = Notice> + Send {
+        async_stream::stream! {
+            loop {
+                if let Ok(notices) = async { self.reach().await?.notices().await }.await {
+                    for await notice in notices {
+                        yield notice;
+                    }
+                }
+                self.role.lock().await.take_if(|role| matches!(role, Role::Guest(_)));
+                tokio::time::sleep(RECONNECT_AFTER).await;
+            }
+        }
+    }
+
+    #[cfg_attr(mobile, expect(dead_code, reason = "Android ends a process without warning"))]
     pub async fn close(&self) {
-        // The lock is kept, so that nothing claims the folder again while the process ends.
         let mut role = self.role.lock().await;
-        if let Some(Role::Owner(owner)) = role.take() {
+        if let Some(Role::Owner(owner)) = role.replace(Role::Closed) {
             owner.stop().await;
         }
-        std::mem::forget(role);
     }
 
     async fn claim(&self) -> Result<Role> {
@@ -67,24 +83,6 @@ impl Link {
                 Role::Owner(owner)
             }
             Claim::Lost => Role::Guest(Arc::new(Client::new(self.folder.clone(), Via::Window, None))),
-        })
-    }
-}
-
-impl Route {
-    pub async fn call(&self, command: &str, input: Value) -> Result<Box<RawValue>> {
-        match self {
-            Self::Direct(runtime) => {
-                runtime.call(Caller { via: Via::Window, local: true, key: None }, command, input).await
-            }
-            Self::Socket(client) => client.call(command, input).await,
-        }
-    }
-
-    pub async fn notices(&self) -> Result<BoxStream<'static, Notice>> {
-        Ok(match self {
-            Self::Direct(runtime) => runtime.notices().boxed(),
-            Self::Socket(client) => client.listen().await?.boxed(),
         })
     }
 }

@@ -4,11 +4,5 @@ use std::process::ExitCode;
 
 fn main() -> ExitCode {
     baleen_extract::serve_if_worker();
-    baleen_shell::run().map_or_else(
-        |error| {
-            eprintln!("baleen-desktop: {error}");
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    baleen_shell::run()
 }

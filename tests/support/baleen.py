@@ -27,6 +27,8 @@ def inherited() -> dict[str, str]:
 
 class Baleen:
     def __init__(self, home: Path, deepseek_url: str) -> None:
+        # What its programs are started through, to put them in a namespace.
+        self.launcher: list[str] = []
         self.environment = inherited() | {
             "HOME": str(home),
             "LANG": "C.UTF-8",
@@ -45,7 +47,7 @@ class Baleen:
         return self
 
     def run(self, *arguments: object) -> str:
-        command = [built("baleen"), *map(str, arguments)]
+        command = [*self.launcher, built("baleen"), *map(str, arguments)]
         options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "encoding": "utf-8"}
         return subprocess.run(command, env=self.environment, check=True, **options).stdout
 
@@ -56,7 +58,8 @@ class Baleen:
     def serve(self) -> Iterator[str]:
         """Gives the server's address."""
         environment = self.environment | {"PORT": "0"}
-        with running(built("baleen"), "serve", env=environment, stdout=subprocess.PIPE) as server:
+        command = [*self.launcher, built("baleen"), "serve"]
+        with running(*command, env=environment, stdout=subprocess.PIPE) as server:
             line = server.stdout.readline()
             if not (address := re.search(r"http://127\.0\.0\.1:\d+", line)):
                 raise RuntimeError(f"`baleen serve` printed no address: {line!r}")

@@ -3,8 +3,8 @@
 import base64
 import subprocess
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -95,22 +95,26 @@ def virtual_display() -> Iterator[str]:
 
 
 @contextmanager
-def open_window(baleen: Baleen, any_port: bool = True) -> Iterator[Window]:
-    """Leaves a picture of how the window ended, as `window.png` in the test's folder."""
+def open_window(
+    baleen: Baleen, any_port: bool = True, arguments: Sequence[object] = (), program: Path | None = None
+) -> Iterator[Window]:
+    """On a new display unless Baleen has one. Leaves its last picture as `window.png` in its home."""
     driver_port, native_port = free_ports(2)
     driver = f"http://127.0.0.1:{driver_port}"
     command = [provided("BALEEN_TAURI_DRIVER"), "--port", driver_port, "--native-port", native_port]
-    app = {"tauri:options": {"application": str(built("baleen-desktop"))}}
+    app = {"application": str(program or built("baleen-desktop")), "args": list(map(str, arguments))}
     with ExitStack() as stack:
-        display = stack.enter_context(virtual_display())
-        environment = baleen.environment | NO_DESKTOP_SERVICES | {"DISPLAY": display}
-        environment |= {"BALEEN_PORT": "0"} if any_port else {}
-        stack.enter_context(running(*command, env=environment))
+        environment = NO_DESKTOP_SERVICES | baleen.environment | ({"BALEEN_PORT": "0"} if any_port else {})
+        if "DISPLAY" not in environment:
+            environment["DISPLAY"] = stack.enter_context(virtual_display())
+        stack.enter_context(running(*baleen.launcher, *command, env=environment))
         eventually("tauri-driver to listen", lambda: http.get(f"{driver}/status").ok)
-        session = webdriver(f"{driver}/session", {"capabilities": {"alwaysMatch": app}})
+        session = webdriver(f"{driver}/session", {"capabilities": {"alwaysMatch": {"tauri:options": app}}})
         window = Window(f"{driver}/session/{session['sessionId']}", environment)
         try:
             yield window
         finally:
-            window.screenshot(Path(baleen.environment["HOME"]) / "window.png")
-            webdriver(window.session, method="DELETE")
+            # The test may have made the app quit.
+            with suppress(RuntimeError):
+                window.screenshot(Path(baleen.environment["HOME"]) / "window.png")
+                webdriver(window.session, method="DELETE")

@@ -1,19 +1,26 @@
 import { call } from "../api/client";
 import type { WatchedFolder } from "../api/generated";
 import { useQuery } from "../api/query";
+import { transport } from "../api/transport";
 import { ask } from "../kit/ask";
 import { IconButton } from "../kit/Button";
 import { Icon } from "../kit/Icon";
 import { FailureNote, Note } from "../kit/Note";
 import { type DocumentStrings, useDocumentStrings } from "./strings";
 
-export function askForFolder(project: string | undefined, { folders: t }: DocumentStrings) {
+export async function askForFolder(project: string | undefined, { folders: t }: DocumentStrings) {
+  const watch = (path: string) => call("folders.watch", { path, project });
+  if (transport.shell) {
+    const path = await (await transport.shell()).pickFolder(t.add);
+    if (path) await watch(path);
+    return;
+  }
   ask({
     title: t.add,
     body: `${t.hint} ${t.addBody}`,
     field: { label: t.path },
     confirm: t.confirm,
-    run: (path) => call("folders.watch", { path, project }),
+    run: watch,
   });
 }
 

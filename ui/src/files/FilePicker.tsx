@@ -1,5 +1,6 @@
 import { type ReactNode, useRef } from "react";
-import type { Incoming } from "../api/transport";
+import { type Incoming, transport } from "../api/transport";
+import { strings } from "../i18n";
 
 type Props = {
   id: string;
@@ -9,9 +10,15 @@ type Props = {
 
 export function FilePicker({ id, onPick, children }: Props) {
   const input = useRef<HTMLInputElement>(null);
+  const open = async () => {
+    if (!transport.shell) return input.current?.click();
+    // With paths, a large file never passes through the page.
+    const paths = await (await transport.shell()).pickFiles(strings.get().documents.add);
+    if (paths.length > 0) onPick({ paths });
+  };
   return (
     <>
-      {children(() => input.current?.click())}
+      {children(open)}
       <input
         ref={input}
         id={id}

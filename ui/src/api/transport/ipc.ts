@@ -4,6 +4,7 @@ import type { Notice } from "../generated";
 import type { Transport } from "./types";
 
 const RETRY_MS = 1000;
+const android = navigator.userAgent.includes("Android") ? () => import("../../android") : undefined;
 
 export const ipc: Transport = {
   mayReadToken: true,
@@ -20,7 +21,10 @@ export const ipc: Transport = {
     });
   },
 
-  upload: async (file) => invoke("upload", new Uint8Array(await file.arrayBuffer())),
+  upload: async (file) =>
+    android
+      ? (await android()).upload(file)
+      : invoke("upload", new Uint8Array(await file.arrayBuffer())),
 
   // Where IPC falls back to `postMessage`, bytes arrive as an array of numbers.
   download: async (blob) =>
@@ -29,6 +33,13 @@ export const ipc: Transport = {
   saveFile: (name, text) => invoke("save_file", { name, text }),
 
   openLink: (url) => invoke("open_link", { url }),
+
+  shell: android ? undefined : async () => (await import("./desktop")).shell,
+  android,
+
+  watchShares(onShare) {
+    void import("./ipcShares").then(({ watchShares }) => watchShares(onShare));
+  },
 
   async watchDrops({ hover, drop }) {
     type Payload = { paths: string[] };

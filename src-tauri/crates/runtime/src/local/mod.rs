@@ -2,9 +2,13 @@
 //! owner-only socket or pipe.
 
 mod client;
+mod instance;
 mod owner;
+mod route;
 mod session;
 mod wire;
 
 pub use client::{Client, Summon};
+pub use instance::Instance;
 pub use owner::{Claim, Owner};
+pub use route::Route;

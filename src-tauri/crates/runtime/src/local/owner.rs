@@ -2,18 +2,18 @@ use std::fs::{File, TryLockError};
 use std::time::{Duration, Instant};
 
 use baleen_store::settings::Overrides;
-use baleen_store::{Code, Fault, Folder, Result};
+use baleen_store::{Code, Fault, Folder, Result, try_lock};
 use interprocess::local_socket::tokio::prelude::*;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio::time::{sleep, timeout};
 
 use super::session;
-use super::wire::{Request, Socket, Wire};
+use super::wire::{OWNER, Request, Socket, Wire};
 use crate::{Host, Runtime};
 
 /// How long to wait for another process to open or close the folder; checking a large database takes a while.
 pub(super) const PATIENCE: Duration = Duration::from_secs(120);
-const POLL: Duration = Duration::from_millis(3);
+pub(super) const POLL: Duration = Duration::from_millis(3);
 /// A background owner whose command died before connecting ends after this.
 const FIRST_CLIENT_WAIT: Duration = Duration::from_secs(10);
 const CALLS_UNDER_WAY_WAIT: Duration = Duration::from_secs(15);
@@ -44,7 +44,7 @@ impl Owner {
             return Ok(Claim::Lost);
         }
         let locks = [Some(ownership), Some(next_in_line).filter(|_| host != Host::Background)];
-        let socket = Socket::open(folder)?;
+        let socket = Socket::open(folder, OWNER)?;
         let runtime = Runtime::open(folder.clone(), overrides, host).await?;
         let serving = tokio::spawn(serve(runtime.clone(), socket, locks));
         Ok(Claim::Won(Self { runtime, serving }))
@@ -65,11 +65,11 @@ impl Owner {
     }
 }
 
-fn lock_file(folder: &Folder, name: &str) -> Result<File> {
+pub(super) fn lock_file(folder: &Folder, name: &str) -> Result<File> {
     Ok(File::options().read(true).write(true).create(true).truncate(false).open(folder.join(name))?)
 }
 
-fn won(attempt: Result<(), TryLockError>) -> Result<bool> {
+pub(super) fn won(attempt: Result<(), TryLockError>) -> Result<bool> {
     match attempt {
         Ok(()) => Ok(true),
         Err(TryLockError::WouldBlock) => Ok(false),
@@ -81,8 +81,8 @@ fn won(attempt: Result<(), TryLockError>) -> Result<bool> {
 async fn take_over(folder: &Folder, next_in_line: &File, ownership: &File) -> Result<bool> {
     let (started, mut first) = (Instant::now(), false);
     while started.elapsed() < PATIENCE {
-        first = first || won(next_in_line.try_lock())?;
-        if first && won(ownership.try_lock())? {
+        first = first || won(try_lock(next_in_line))?;
+        if first && won(try_lock(ownership))? {
             return Ok(true);
         }
         match timeout(PATIENCE, Wire::dial(folder)).await.ok().flatten() {

@@ -1,6 +1,7 @@
 //! The socket, and the lines of JSON that travel on it.
 
 use std::io;
+use std::path::PathBuf;
 
 use baleen_runs::Entry;
 use baleen_store::settings::Overrides;
@@ -17,8 +18,13 @@ use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines};
 
 use crate::{Host, Notice, Via};
 
-/// Holds the socket's address, which is new for each owner.
-const ADDRESS_FILE: &str = "owner.address";
+/// The role in which a process listens, which names its files.
+pub(super) const OWNER: &str = "owner";
+
+/// Holds the socket's address, which is new for each listener.
+fn address_file(folder: &Folder, role: &str) -> PathBuf {
+    folder.join(&format!("{role}.address"))
+}
 
 /// The owner's first line. It and `HandOver` keep their shape in every version.
 #[derive(Serialize, Deserialize)]
@@ -70,10 +76,14 @@ impl Wire {
 
     /// Connects to the folder's owner, if it has one.
     pub async fn dial(folder: &Folder) -> Option<(Self, Hello)> {
-        let address = std::fs::read_to_string(folder.join(ADDRESS_FILE)).ok()?;
-        let mut wire = Self::new(Stream::connect(address.to_fs_name::<GenericFilePath>().ok()?).await.ok()?);
+        let mut wire = Self::connect(folder, OWNER).await?;
         let hello = wire.receive().await?;
         Some((wire, hello))
+    }
+
+    pub async fn connect(folder: &Folder, role: &str) -> Option<Self> {
+        let address = std::fs::read_to_string(address_file(folder, role)).ok()?;
+        Stream::connect(address.to_fs_name::<GenericFilePath>().ok()?).await.ok().map(Self::new)
     }
 
     pub async fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
@@ -90,45 +100,46 @@ impl Wire {
 
 pub(super) struct Socket {
     pub listener: Listener,
-    folder: Folder,
+    address_file: PathBuf,
     _elsewhere: Option<TempDir>,
 }
 
 impl Socket {
-    /// The caller must hold the folder's lock.
-    pub fn open(folder: &Folder) -> Result<Self> {
-        let (address, options, elsewhere) = private_address(folder)?;
+    /// The caller must hold the role's lock.
+    pub fn open(folder: &Folder, role: &str) -> Result<Self> {
+        let (address, options, elsewhere) = private_address(folder, &format!("{role}.sock"))?;
         let listener = options
             .name(address.as_str().to_fs_name::<GenericFilePath>()?)
             .try_overwrite(true)
             .create_tokio()?;
-        std::fs::write(folder.join(ADDRESS_FILE), &address)?;
-        Ok(Self { listener, folder: folder.clone(), _elsewhere: elsewhere })
+        let socket = Self { listener, address_file: address_file(folder, role), _elsewhere: elsewhere };
+        std::fs::write(&socket.address_file, &address)?;
+        Ok(socket)
     }
 }
 
 impl Drop for Socket {
     fn drop(&mut self) {
-        let _ = std::fs::remove_file(self.folder.join(ADDRESS_FILE));
+        let _ = std::fs::remove_file(&self.address_file);
     }
 }
 
 #[cfg(unix)]
-fn private_address(folder: &Folder) -> Result<(String, ListenerOptions<'static>, Option<TempDir>)> {
+fn private_address(folder: &Folder, name: &str) -> Result<(String, ListenerOptions<'static>, Option<TempDir>)> {
     use std::os::unix::fs::PermissionsExt;
     const LONGEST_SOCKET_PATH: usize = 100;
-    if let Some(path) = folder.join("owner.sock").to_str().filter(|path| path.len() <= LONGEST_SOCKET_PATH) {
+    if let Some(path) = folder.join(name).to_str().filter(|path| path.len() <= LONGEST_SOCKET_PATH) {
         return Ok((path.into(), ListenerOptions::new(), None));
     }
     let short = tempfile::Builder::new()
         .prefix("baleen")
         .permissions(std::fs::Permissions::from_mode(0o700))
         .tempdir_in("/tmp")?;
-    Ok((short.path().join("owner.sock").to_string_lossy().into(), ListenerOptions::new(), Some(short)))
+    Ok((short.path().join(name).to_string_lossy().into(), ListenerOptions::new(), Some(short)))
 }
 
 #[cfg(windows)]
-fn private_address(_: &Folder) -> Result<(String, ListenerOptions<'static>, Option<TempDir>)> {
+fn private_address(_: &Folder, _: &str) -> Result<(String, ListenerOptions<'static>, Option<TempDir>)> {
     use interprocess::os::windows::local_socket::ListenerOptionsExt;
     use interprocess::os::windows::security_descriptor::SecurityDescriptor;
     let owner_only = SecurityDescriptor::deserialize(widestring::u16cstr!("D:P(A;;GA;;;OW)"))?;
