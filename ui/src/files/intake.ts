@@ -25,9 +25,9 @@ export class Intake {
   add = async (incoming: Incoming) => {
     const failures: Failure[] = [];
     const jobs =
-      "paths" in incoming
-        ? [{ name: baseNames(incoming.paths), source: async () => incoming }]
-        : incoming.files.map((file) => ({ name: file.name, source: () => upload(file) }));
+      "files" in incoming
+        ? incoming.files.map((file) => ({ name: file.name, source: () => upload(file) }))
+        : [{ name: namesIn(incoming).join(", "), source: async () => incoming }];
     const keyed = jobs.map((job) => ({ ...job, key: nextKey++ }));
     this.arriving.set([...this.arriving.get(), ...keyed]);
     // One at a time: the window holds a whole file in memory while it sends it.
@@ -56,8 +56,9 @@ async function upload(file: File) {
   return { uploads: [{ blob, name: file.name }] };
 }
 
-function baseNames(paths: string[]): string {
-  return paths.map((path) => path.split(/[\\/]/).findLast(Boolean)).join(", ");
+function namesIn(incoming: Exclude<Incoming, { files: File[] }>) {
+  if ("uploads" in incoming) return incoming.uploads.map(({ name }) => name);
+  return incoming.paths.map((path) => path.split(/[\\/]/).findLast(Boolean));
 }
 
 function mentionSkipped(skipped: string[]) {

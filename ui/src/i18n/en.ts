@@ -65,7 +65,7 @@ export const en = {
   },
   chat: {
     welcome: "What shall we sift through?",
-    welcomeBody: "Ask anything, or drop in a document for answers you can check at the source.",
+    welcomeBody: "Ask anything, or add a document for answers you can check at the source.",
     projectBody: "Answers here draw on this project’s files.",
     starters: [
       {
@@ -158,6 +158,7 @@ export const en = {
     drop: "Drop to add these files",
     nowhereToDrop: "To add files, drop them on a chat or on Documents.",
     emptyTitle: "Drop files or folders here",
+    emptyOnTouch: "No files yet",
     search: "Search documents",
     results: "Search results",
     uploading: "Adding…",

@@ -59,7 +59,7 @@ export const zh: Strings = {
   },
   chat: {
     welcome: "今天想弄清楚什么？",
-    welcomeBody: "直接提问，或拖入一份文档，每条引用都能对照原文核实。",
+    welcomeBody: "直接提问，或添加一份文档，每条引用都能对照原文核实。",
     projectBody: "这里的回答会参考此项目的文件。",
     starters: [
       {
@@ -147,6 +147,7 @@ export const zh: Strings = {
     drop: "松开即可添加这些文件",
     nowhereToDrop: "要添加文件，请把它拖到对话或“文档”页面中。",
     emptyTitle: "把文件或文件夹拖到这里",
+    emptyOnTouch: "还没有文件",
     search: "搜索文档内容",
     results: "搜索结果",
     uploading: "正在添加…",

@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { SettingsView } from "../api/generated";
+import { useQuery } from "../api/query";
 import { MeaningState } from "../documents/MeaningState";
 import { useDocumentStrings } from "../documents/strings";
 import { Segmented } from "../kit/fields";
@@ -10,6 +11,7 @@ import { SavedInput } from "./SavedInput";
 export function Meaning({ view }: { view: SettingsView }) {
   const t = useDocumentStrings().meaning;
   const model = view.preferences.embedding_model;
+  const mayNamePaths = useQuery("app.status", {}).data?.can.name_paths;
   const locked = isLocked(view, "embedding_model");
   const stored = model === "" ? "automatic" : model === "off" ? "off" : "named";
   // Nothing is saved for another model until it has a name.
@@ -31,7 +33,7 @@ export function Meaning({ view }: { view: SettingsView }) {
           />
         </Row>
         {choice === "named" && (
-          <Row label={t.name} hint={t.nameHint}>
+          <Row label={t.name} hint={mayNamePaths ? t.nameHint : t.hubNameHint}>
             <SavedInput
               label={t.name}
               required

@@ -2,7 +2,7 @@ import { bilingual } from "../i18n/bilingual";
 
 const en = {
   title: "Welcome to Baleen",
-  body: "Connect a model to begin. Your chats and files are stored on your own computer.",
+  body: "Connect a model to begin. Your chats and files are stored on your own device.",
   provider: "Provider",
   server: "Other server",
   key: (provider: string) => `${provider} API key`,
@@ -34,7 +34,7 @@ const en = {
 
 const zh: typeof en = {
   title: "欢迎使用 Baleen",
-  body: "连接一个模型即可开始。对话和文件都保存在你自己的电脑上。",
+  body: "连接一个模型即可开始。对话和文件都保存在你自己的设备上。",
   provider: "服务商",
   server: "其他服务器",
   key: (provider) => `${provider} API 密钥`,

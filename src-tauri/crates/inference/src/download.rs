@@ -2,6 +2,7 @@
 
 use std::fs::{self, File, TryLockError};
 use std::path::Path;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use baleen_encoder::{RECIPE_FILES, Recipe, TOKENIZER, WEIGHTS};
@@ -12,13 +13,20 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::faults::unusable;
+use crate::faults::{not_downloaded, unusable};
 use crate::hub::Repository;
 use crate::{Embedder, ModelId};
 
 const ANNOUNCE_EVERY: Duration = Duration::from_millis(250);
 /// How long a download that nobody waits for stays failed.
 const UNASKED_RETRY_AFTER: Duration = Duration::from_secs(5 * 60);
+
+static IS_METERED: OnceLock<fn() -> bool> = OnceLock::new();
+
+/// For a phone: no download begins while `is_metered` says so, since a model is hundreds of megabytes.
+pub fn spare_metered_networks(is_metered: fn() -> bool) {
+    IS_METERED.get_or_init(|| is_metered);
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, JsonSchema, TS)]
 #[serde(rename_all = "snake_case")]
@@ -115,6 +123,9 @@ impl Embedder {
         if model.own_folder().is_some() {
             return Err(unusable(model, format!("there is no {WEIGHTS} in that folder")));
         }
+        if IS_METERED.get().is_some_and(|is_metered| is_metered()) {
+            return Err(not_downloaded(model, "the connection is metered, so it waits for Wi-Fi"));
+        }
         let settings = self.0.settings.get();
         let repository = Repository::open(&settings.model_hub, model).await?;
         let needed = |name| repository.file(name).ok_or_else(|| unusable(model, format!("it has no {name}")));
@@ -160,7 +171,7 @@ async fn lock(folder: &Path) -> Result<File> {
     fs::create_dir_all(folder)?;
     let file = File::create(folder.join(".lock"))?;
     loop {
-        match file.try_lock() {
+        match baleen_store::try_lock(&file) {
             Ok(()) => return Ok(file),
             Err(TryLockError::WouldBlock) => tokio::time::sleep(ANNOUNCE_EVERY).await,
             Err(TryLockError::Error(error)) => return Err(error.into()),

@@ -15,7 +15,7 @@ use parking_lot::Mutex;
 
 pub use baleen_encoder::Embedding;
 pub use choice::{Languages, ModelId};
-pub use download::{ModelState, ModelStatus};
+pub use download::{ModelState, ModelStatus, spare_metered_networks};
 
 /// A longer query is cut, since somebody is waiting for it.
 const MAX_QUERY_BYTES: usize = 2000;

@@ -86,6 +86,11 @@ pub(crate) fn under_way(db: &Connection, subject: Option<&str>) -> Result<Vec<St
     )
 }
 
+pub(crate) fn unfinished(db: &Connection) -> Result<Vec<RunState>> {
+    let states = db.column("SELECT DISTINCT state FROM runs WHERE state IN ('running', 'waiting')", [])?;
+    Ok(states.into_iter().map(|Name(state)| state).collect())
+}
+
 /// The only way into a log. A state event also sets the run's state, so the two never disagree.
 pub(crate) fn append(tx: &Tx, run: &str, event: Event) -> Result<Entry> {
     let at = now();

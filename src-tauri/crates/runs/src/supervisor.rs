@@ -18,6 +18,7 @@ use crate::{Entry, Event, Run, RunInfo, RunState, log};
 
 /// A crash loses at most this much of a streaming answer.
 const SAVE_TEXT_EVERY: Duration = Duration::from_millis(200);
+const TRY_ENDING_EVERY: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Budget {
@@ -138,6 +139,11 @@ impl Runs {
         self.0.db.read(move |db| log::get(db, &id)).await
     }
 
+    /// The states that the runs which have not ended are in.
+    pub async fn unfinished(&self) -> Result<Vec<RunState>> {
+        self.0.db.read(log::unfinished).await
+    }
+
     pub async fn list(&self, paging: Paging) -> Result<Page<RunInfo>> {
         self.0.db.read(move |db| log::list(db, &paging)).await
     }
@@ -217,7 +223,7 @@ impl Runs {
 }
 
 impl Shared {
-    async fn attend(&self, Live { journal, cancel, .. }: &Live) -> Result<()> {
+    async fn attend(&self, live @ Live { journal, cancel, .. }: &Live) -> Result<()> {
         if self.stopping.is_cancelled() {
             return Ok(());
         }
@@ -255,7 +261,25 @@ impl Shared {
                 }
             }
         };
-        let ending = Ending { run: info.id, input, state, fault: fault.clone() };
-        journal.commit(Some(Event::State { state, fault }), move |tx| driver.settle(tx, &ending)).await
+        self.end(live, driver, Ending { run: info.id, input, state, fault }).await
+    }
+
+    /// While the disk refuses it, the ending and the unsaved text are held, and watchers are told why.
+    async fn end(&self, live: &Live, driver: Arc<dyn Driver>, ending: Ending) -> Result<()> {
+        let ending = Arc::new(ending);
+        loop {
+            let event = Event::State { state: ending.state, fault: ending.fault.clone() };
+            let (driver, ending) = (driver.clone(), ending.clone());
+            match live.journal.commit(Some(event), move |tx| driver.settle(tx, &ending)).await {
+                Err(fault) if fault.code == Code::Storage && !live.cancel.is_cancelled() => {
+                    if self.stopping.is_cancelled() {
+                        return Ok(());
+                    }
+                    live.journal.announce(Event::State { state: RunState::Failed, fault: Some(fault) });
+                    self.stopping.run_until_cancelled(tokio::time::sleep(TRY_ENDING_EVERY)).await;
+                }
+                outcome => return outcome,
+            }
+        }
     }
 }

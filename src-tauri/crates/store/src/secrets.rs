@@ -93,7 +93,7 @@ impl Secrets {
         }
         let shared = self.0.clone();
         blocking(move || {
-            let value = keyring::Entry::new(SERVICE, &account).and_then(|entry| entry.get_password());
+            let value = entry(&account).and_then(|entry| entry.get_password());
             let secret = Secret::try_from(value.map_err(|error| {
                 let remedy = "Unlock it, or enter the key again in Settings.";
                 Fault::new(
@@ -115,15 +115,13 @@ impl Secrets {
             let place = secret.map(|secret| {
                 let account = format!("{name} {}", new_id());
                 let in_key_store = shared.storage == SecretStorage::System
-                    && keyring::Entry::new(SERVICE, &account)
-                        .and_then(|entry| entry.set_password(&secret.0))
-                        .is_ok();
+                    && entry(&account).and_then(|entry| entry.set_password(&secret.0)).is_ok();
                 if in_key_store { Place::KeyStore(account) } else { Place::File(secret.0.to_string()) }
             });
             if let Some(Place::KeyStore(old)) = shared.record(name, place)? {
                 shared.unlocked.lock().remove(&old);
                 // A locked key store keeps a stray entry, which nothing refers to any more.
-                let _ = keyring::Entry::new(SERVICE, &old).and_then(|entry| entry.delete_credential());
+                let _ = entry(&old).and_then(|entry| entry.delete_credential());
             }
             Ok(())
         })
@@ -140,6 +138,18 @@ impl Secrets {
         let token = Secret::random()?;
         self.0.record(NAME.into(), Some(Place::File(token.0.to_string())))?;
         Ok(token)
+    }
+}
+
+fn entry(account: &str) -> keyring::Result<keyring::Entry> {
+    cfg_select! {
+        // `keyring` chooses no store here. This one encrypts with a key that never leaves the Keystore.
+        target_os = "android" => {
+            use keyring_core::api::CredentialStoreApi;
+            let inner = android_native_keyring_store::Store::new()?.build(SERVICE, account, None)?;
+            Ok(keyring::Entry { inner })
+        }
+        _ => keyring::Entry::new(SERVICE, account),
     }
 }
 

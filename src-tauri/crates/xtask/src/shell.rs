@@ -15,7 +15,11 @@ pub fn command(program: impl AsRef<OsStr>) -> Command {
 }
 
 pub fn cargo(arguments: &str) -> Command {
-    let mut cargo = command(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    cargo_at(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()), arguments)
+}
+
+pub fn cargo_at(program: impl AsRef<OsStr>, arguments: &str) -> Command {
+    let mut cargo = command(program);
     cargo.args(arguments.split(' ')).env("CARGO_TARGET_DIR", paths::target());
     // Some build scripts watch the variables that `cargo run` set for this program, and would
     // rebuild each time a developer changes between `cargo xtask` and plain `cargo`.

@@ -1,7 +1,8 @@
-import type { Fault, Notice } from "../generated";
+import type { Fault, Notice, Upload } from "../generated";
+import type { Shell } from "./desktop";
 
-/** A browser hands over contents; the window, paths that the runtime reads itself. */
-export type Incoming = { files: File[] } | { paths: string[] };
+/** A browser hands over contents; the window, paths for the runtime to read; Android, stored copies. */
+export type Incoming = { files: File[] } | { paths: string[] } | { uploads: Upload[] };
 
 export type DropListener = {
   hover(over: boolean): void;
@@ -32,9 +33,13 @@ export type Transport = {
   listen(onNotice: (notice: Notice) => void, onDropped: () => void): void;
   upload(file: File): Promise<{ blob: string }>;
   download(blob: string): Promise<Blob>;
-  /** Into the user's downloads. Gives the path, unless the browser shows it by itself. */
+  /** Gives the path, unless the user declined or the browser shows it by itself. */
   saveFile(name: string, text: string): Promise<string | null>;
   openLink(url: string): Promise<void>;
+  /** Loads what only the desktop window can do. */
+  shell?: () => Promise<Shell>;
+  /** Loads what only the Android app needs. */
+  android?: () => Promise<{ start(): void }>;
   watchDrops(listener: DropListener): Promise<void>;
   /** Delivers the shares that are waiting, and later ones. Called once, after the first frame. */
   watchShares(onShare: (share: Share) => void): void;

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
+use baleen_store::BUNDLED_ROOTS;
 use hyper::Uri;
 use hyper::header::HeaderValue;
 use hyper::rt::{Read, Write};
@@ -10,7 +11,7 @@ use hyper_rustls::HttpsConnector;
 use hyper_util::client::legacy::connect::proxy::{SocksV5, Tunnel};
 use hyper_util::client::legacy::connect::{Connection, HttpConnector};
 use hyper_util::client::proxy::matcher::Matcher;
-use rustls::ClientConfig;
+use rustls::{ClientConfig, RootCertStore};
 use rustls_platform_verifier::BuilderVerifierExt;
 use tower_service::Service;
 
@@ -77,7 +78,13 @@ async fn tls() -> Result<Arc<ClientConfig>, Error> {
     let build = || -> Result<_, rustls::Error> {
         #[expect(deprecated, reason = "ring builds for every target with only a C compiler")]
         let builder = ClientConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
-        Ok(builder.with_safe_default_protocol_versions()?.with_platform_verifier()?.with_no_client_auth())
+        let builder = builder.with_safe_default_protocol_versions()?;
+        let Some(bundled) = BUNDLED_ROOTS else {
+            return Ok(builder.with_platform_verifier()?.with_no_client_auth());
+        };
+        let mut roots = RootCertStore::empty();
+        roots.add_parsable_certificates(bundled.iter().cloned());
+        Ok(builder.with_root_certificates(roots).with_no_client_auth())
     };
     let config = tokio::task::spawn_blocking(build).await??;
     Ok(CONFIG.get_or_init(|| config.into()).clone())

@@ -1,0 +1,10 @@
+#!/bin/sh
+# Clang for arm64 Linux, whichever platform a build script asks for. See cross.rs.
+for argument; do
+    shift
+    case $argument in
+    --target=* | -arch | arm64 | -mmacosx-version-min=* | -gfull) ;;
+    *) set -- "$@" "$argument" ;;
+    esac
+done
+exec clang --target=aarch64-linux-gnu -isystem /usr/aarch64-linux-gnu/include "$@"
