@@ -17,6 +17,8 @@ const en = {
   cached: "From the answer cache: this was asked before, so no model was called.",
   answerAgain: "Answer again",
   trace: "Trace",
+  part: (at: number, total: number) => `Part ${at} of ${total}`,
+  combining: "Combining the parts",
   waiting: "The provider cannot be reached. Baleen will carry on by itself when it can.",
   remedies: {
     caps: "Open caps",
@@ -43,6 +45,8 @@ const zh: typeof en = {
   cached: "来自回答缓存：这个问题之前问过，因此没有调用模型。",
   answerAgain: "重新回答",
   trace: "追踪",
+  part: (at, total) => `第 ${at} 部分，共 ${total} 部分`,
+  combining: "正在汇总各部分",
   waiting: "暂时无法连接服务商，恢复后 Baleen 会自动继续。",
   remedies: {
     caps: "查看限额",

@@ -1,5 +1,5 @@
 import { type KeyboardEvent, useEffect, useRef, useState } from "react";
-import type { Citation } from "../api/generated";
+import type { Citation, Whole } from "../api/generated";
 import { useQuery } from "../api/query";
 import { DocumentNote } from "../documents/DocumentNote";
 import { useStrings } from "../i18n";
@@ -9,11 +9,10 @@ import { Segmented } from "../kit/fields";
 import { MenuButton, type MenuItem } from "../kit/MenuButton";
 import { Modal } from "../kit/Modal";
 import { FailureNote, Note } from "../kit/Note";
-import { report } from "../kit/toasts";
 import { phone } from "../lib/media";
 import { useStore } from "../lib/store";
+import { useAction } from "../lib/useAction";
 import { AskBar } from "./AskBar";
-import { askInChat } from "./asking";
 import { drawings } from "./drawings";
 import { onEscape } from "./escape";
 import { PageReader } from "./pages/PageReader";
@@ -21,6 +20,7 @@ import { closeReader, type Place } from "./reading";
 import { useReaderStrings } from "./strings";
 import { TextReader } from "./text/TextReader";
 import { useSelection } from "./useSelection";
+import { askAboutWhole } from "./whole";
 import "./reader.css";
 
 /** Beside the page, or over all of it on a phone. */
@@ -68,14 +68,12 @@ function Content({ place }: { place: Place }) {
     area.current?.querySelector<HTMLElement>(".reader-document")?.focus({ preventScroll: true });
   }
 
-  const ask = (prompt: string) => () => askInChat(prompt, [place.document]).catch(report);
+  // Its failure is shown here, since on a phone the reader would cover a toast.
+  const asking = useAction();
+  const ask = (whole: Whole) => () => ready && asking.run(() => askAboutWhole(whole, ready, t));
   const actions: MenuItem[] = [
-    { label: t.summariseAll, icon: "file", run: ask(t.prompts.summarise(place.name)) },
-    {
-      label: t.translateAll,
-      icon: drawings.translate,
-      run: ask(t.prompts.translateAll(place.name)),
-    },
+    { label: t.summariseAll, icon: "file", run: ask("summarise") },
+    { label: t.translateAll, icon: drawings.translate, run: ask("translate") },
   ];
   // It is also the keyboard's way to what the box does.
   if (view.kind === "pages")
@@ -103,6 +101,7 @@ function Content({ place }: { place: Place }) {
       </header>
       <div className="reader-notes stack">
         {gone ? <Note tone="warning">{t.removed}</Note> : <FailureNote failure={failure} />}
+        <FailureNote failure={asking.failure} />
         {citation && !gone && <Verdict citation={citation} />}
         {citation?.quote && (gone || !citation.verified) && (
           <figure className="reader-quote">

@@ -1,6 +1,6 @@
 import { invalidate } from "../api/cache";
 import { call } from "../api/client";
-import type { Document, Rect } from "../api/generated";
+import type { Document, Rect, Whole } from "../api/generated";
 import { transport } from "../api/transport";
 import { draftOf } from "../chat/drafts";
 import { access } from "../documents/passwords";
@@ -14,22 +14,28 @@ export type Selection = { text: string; page: number | null } | { page: number; 
 /** Enough for a vision model to read small print. */
 const PICTURE_WIDTH = 1400;
 
-/** Asks in the chat beside the reader, or in a new one. What is typed in its composer stays. */
-export async function askInChat(text: string, attachments: string[]) {
+/** The chat beside the reader, or a new one. */
+export function chatBeside() {
   const from = route.get();
   const conversation = from.page === "chat" ? from.conversation : undefined;
   const place = { conversation, project: "project" in from ? from.project : undefined };
   const { keeper, model } = draftOf(place);
+  return { from, place, keeper, model };
+}
+
+/** Asks in that chat. What is typed in its composer stays. */
+export async function askInChat(text: string, attachments: string[], whole?: Whole) {
+  const { from, place, keeper, model } = chatBeside();
   // Sending erases the stored draft, so it is fetched first and saved again afterwards.
   await keeper.load();
-  const turn = await call("chat.send", { ...place, text, attachments, model: model.get() });
+  const turn = await call("chat.send", { ...place, text, attachments, whole, model: model.get() });
   const unsent = keeper.draft.get().attachments.filter((id) => !attachments.includes(id));
   keeper.edit({ attachments: unsent });
   invalidate("conversations", turn.conversation);
   if (route.get() !== from) return;
   // On a phone the reader would cover the answer.
   if (phone.get()) closeReader();
-  if (conversation) return;
+  if (place.conversation) return;
   if (from.page === "chat") keeper.moveTo(draftOf({ conversation: turn.conversation }).keeper);
   model.set(undefined);
   keepReaderAt(paths.chat(turn.conversation));

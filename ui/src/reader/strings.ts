@@ -1,6 +1,5 @@
 import { bilingual } from "../i18n/bilingual";
-
-const INTO = "into English, or into Chinese if it is in English already";
+import { count } from "../i18n/en";
 
 const en = {
   label: "Reader",
@@ -42,12 +41,26 @@ const en = {
   summariseAll: "Summarise the document",
   translateAll: "Translate the document",
   askPage: "Ask about this page",
+  whole: {
+    into: "Translate into",
+    language: "English",
+    script: /\p{Script=Latin}/u,
+    summarise: "Summarise",
+    cost: {
+      translate: (parts: number, tokens: string) =>
+        `It is long, so it is translated in ${parts} parts, with one call to the model for each. Up to about ${tokens} tokens are sent, and about as many written. You can stop at any time.`,
+      summarise: (parts: number, tokens: string) =>
+        `It is long, so it is read in ${parts} parts, with one call to the model for each and at least one more to combine them. Up to about ${tokens} tokens are sent. You can stop at any time.`,
+    },
+    unread: (pages: number) =>
+      `${count(pages, "page")} could not be read in full, so some text will be missing.`,
+  },
   prompts: {
     explain: "Explain this.",
-    translate: `Translate this ${INTO}.`,
+    translate: "Translate this into English, or into Chinese if it is in English already.",
     transcribe: "Write out all the text on this page, and describe any pictures.",
     summarise: (name: string) => `Summarise “${name}”, and cite the main points.`,
-    translateAll: (name: string) => `Translate all of “${name}”, from start to end, ${INTO}.`,
+    translateAll: (name: string, language: string) => `Translate “${name}” into ${language}.`,
     from: (name: string, page: string | null) => `From “${name}”${page ? ` (${page})` : ""}:`,
   },
 };
@@ -87,14 +100,28 @@ const zh: typeof en = {
   summariseAll: "总结全文",
   translateAll: "翻译全文",
   askPage: "就本页提问",
+  whole: {
+    into: "目标语言",
+    language: "中文",
+    script: /\p{Script=Han}/u,
+    summarise: "总结",
+    cost: {
+      translate: (parts, tokens) =>
+        `文档较长，将分 ${parts} 部分翻译，每部分调用一次模型。最多约发送 ${tokens} 个 token，输出量与此相当。可以随时停止。`,
+      summarise: (parts, tokens) =>
+        `文档较长，将分 ${parts} 部分阅读，每部分调用一次模型，汇总时至少再调用一次。最多约发送 ${tokens} 个 token。可以随时停止。`,
+    },
+    unread: (pages) => `有 ${pages} 页未能完整读取，结果会缺少部分内容。`,
+  },
   prompts: {
     explain: "请解释这部分内容。",
     translate: "请把这部分内容译成中文；如果已是中文，则译成英文。",
     transcribe: "请写出这一页上的全部文字，并描述其中的图片。",
     summarise: (name) => `请总结“${name}”，并为要点注明出处。`,
-    translateAll: (name) => `请把“${name}”从头到尾译成中文；如果已是中文，则译成英文。`,
+    translateAll: (name, language) => `请把“${name}”译成${language}。`,
     from: (name, page) => `出自“${name}”${page ? `（${page}）` : ""}：`,
   },
 };
 
+export type ReaderStrings = typeof en;
 export const useReaderStrings = bilingual(en, zh);

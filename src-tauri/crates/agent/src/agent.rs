@@ -1,11 +1,13 @@
 use std::collections::HashMap;
 
-use baleen_models::{ChatMessage, Delta, Door, Finish, Origin, Reply, Request, ToolCall, estimate_tokens};
-use baleen_runs::{Channel, Entry, Event, Run, StepKind};
-use baleen_store::{Code, Result};
+use baleen_models::{ChatMessage, Door, Finish, Origin, Reply, Request, ToolCall, estimate_tokens};
+use baleen_runs::{Entry, Event, Run, StepKind};
+use baleen_store::Result;
 use baleen_tools::Gate;
 use futures_util::future::try_join_all;
 use serde::Deserialize;
+
+use crate::call::Call;
 
 const LEFT_OUT: &str = "(Left out for lack of room. Answer from what you have.)";
 
@@ -25,7 +27,9 @@ impl Agent<'_> {
     pub async fn run(&self, run: &Run, messages: &mut Vec<ChatMessage>) -> Result<()> {
         for round in 1..=run.budget.steps {
             make_room(messages, self.input_limit);
-            let reply = self.ask(run, round, messages).await?;
+            let request = Request { model: self.model, messages, tools: self.gate.specs() };
+            let call = Call { door: self.door, origin: self.origin, request, shown: true };
+            let reply = call.step(run, &model_step(round), Ok).await?;
             if !wants_tools(&reply) {
                 break;
             }
@@ -36,27 +40,6 @@ impl Agent<'_> {
             messages.extend(results);
         }
         Ok(())
-    }
-
-    /// Waits for the network, for as long as that takes.
-    async fn ask(&self, run: &Run, round: u32, messages: &[ChatMessage]) -> Result<Reply> {
-        let (step, mut origin) = (model_step(round), self.origin.clone());
-        (origin.payer.run, origin.payer.step) = (Some(run.id().into()), Some(step.as_str().into()));
-        loop {
-            let request = Request { model: self.model, messages, tools: self.gate.specs() };
-            let asking = run.step(&step, StepKind::Model { model: self.model.into() }, |mut attempt| {
-                self.door.complete(origin.clone(), request, move |delta| match delta {
-                    Delta::Reasoning(text) => attempt.write(Channel::Reasoning, text),
-                    Delta::Answer(text) => attempt.write(Channel::Answer, text),
-                })
-            });
-            match asking.await {
-                Err(fault) if fault.code == Code::Network => {
-                    run.wait(fault, self.door.wait_for_network()).await?
-                }
-                outcome => return outcome,
-            }
-        }
     }
 
     async fn use_tool(&self, run: &Run, round: u32, index: usize, call: &ToolCall) -> Result<ChatMessage> {

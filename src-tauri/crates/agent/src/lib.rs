@@ -1,7 +1,8 @@
 //! The one agent loop, and chat on top of it.
 
 mod agent;
+mod call;
 mod chat;
 
 pub use agent::{Agent, exchange};
-pub use chat::{Chat, Question, Turn};
+pub use chat::{Chat, Plan, Question, Turn};

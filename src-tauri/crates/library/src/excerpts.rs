@@ -112,6 +112,11 @@ pub fn present(db: &Connection, conversation: &str, excerpts: &[Excerpt]) -> Res
     Ok(text)
 }
 
+/// Text from a file, or written about one, as data with no markers added.
+pub fn fence(number: u32, document: &Document, text: &str) -> String {
+    format!("<file {}>\n{}\n</file>\n", attributes(number, document), keep_open(text.trim()))
+}
+
 /// What a model is told about a file.
 pub fn attributes(number: u32, document: &Document) -> String {
     let name = serde_json::json!(defuse(&document.name));
@@ -124,5 +129,9 @@ pub fn attributes(number: u32, document: &Document) -> String {
 
 /// Keeps a file's own text from closing its fence or posing as another passage.
 fn defuse(text: &str) -> String {
-    text.replace("</file", "<\\/file").replace("[^F", "[\\^F")
+    keep_open(text).replace("[^F", "[\\^F")
+}
+
+fn keep_open(text: &str) -> String {
+    text.replace("</file", "<\\/file")
 }

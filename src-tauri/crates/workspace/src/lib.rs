@@ -13,7 +13,7 @@ pub use conversations::{Conversation, Thread};
 pub use deletion::Deletion;
 pub use drafts::Draft;
 pub use history::ConversationHit;
-pub use messages::{Attachment, Cutoff, Details, Message, MessageState, Role, ToolUse};
+pub use messages::{Attachment, Cutoff, Details, Message, MessageState, Role, ToolUse, Whole};
 pub use projects::Project;
 
 pub const SCHEMA: Schema = Schema {

@@ -36,6 +36,14 @@ pub enum Cutoff {
     StepBudget,
 }
 
+/// What a question asks to be done with all of its attachment.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Whole {
+    Translate,
+    Summarise,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, JsonSchema, TS)]
 pub struct Attachment {
     pub document: String,
@@ -66,6 +74,7 @@ pub struct Message {
 pub struct Details {
     pub reasoning: String,
     pub attachments: Vec<Attachment>,
+    pub whole: Option<Whole>,
     pub citations: Vec<Citation>,
     pub tools: Vec<ToolUse>,
     /// The model that was asked, and in the end the one that answered.

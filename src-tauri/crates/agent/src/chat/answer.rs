@@ -14,7 +14,7 @@ use futures_util::future::BoxFuture;
 
 use super::pictures::{Pictures, check_has_text};
 use super::prompt::{self, History};
-use super::{Chat, Orders, context, outcome};
+use super::{Chat, Orders, context, outcome, whole};
 use crate::Agent;
 
 /// How long a turn waits for files of its project that are still being read. Attachments get as long as they need.
@@ -70,11 +70,9 @@ struct Limits {
     tools: bool,
 }
 
-impl Limits {
-    /// The window, less room for the answer.
-    fn input(self) -> usize {
-        self.window - (self.window / 4).min(MAX_OUTPUT_RESERVE)
-    }
+/// The window, less room for the answer.
+pub(super) fn input_limit(window: usize) -> usize {
+    window - (window / 4).min(MAX_OUTPUT_RESERVE)
 }
 
 impl Driver for Chat {
@@ -91,6 +89,14 @@ impl Chat {
     async fn answer(&self, run: &Run) -> Result<()> {
         let orders: Orders = run.input()?;
         let setting = Arc::new(self.setting_once_read(&orders).await?);
+        if let Some(task) = setting.question.details.whole {
+            let attached = setting.question.details.attachments.first().map_or("", |file| &file.name);
+            let file =
+                setting.new_attachments().next().ok_or_else(|| Fault::not_found("document", attached))?;
+            if !whole::is_one_picture(file) {
+                return self.go_through(run, &orders, &setting, task, file).await;
+            }
+        }
         let (model, mut pictures) = self.pictures(&setting, &orders.model).await?;
         let mut limits =
             Limits { window: self.door.models().context_window(&model).await? as usize, tools: true };
@@ -105,7 +111,7 @@ impl Chat {
                 origin: &origin,
                 model: &model,
                 gate: &gate,
-                input_limit: limits.input(),
+                input_limit: input_limit(limits.window),
             };
             let Err(fault) = agent.run(run, &mut messages).await else { return Ok(()) };
             let sent: usize = messages.iter().map(ChatMessage::estimated_tokens).sum();
@@ -127,7 +133,7 @@ impl Chat {
         }
     }
 
-    fn origin(&self, orders: &Orders, setting: &Setting) -> Origin {
+    pub(super) fn origin(&self, orders: &Orders, setting: &Setting) -> Origin {
         let project = match &setting.scope.shelf {
             Shelf::Project(id) => Some(id.as_str().into()),
             _ => None,
@@ -156,7 +162,8 @@ impl Chat {
                 .unwrap_or(Ok(()))?;
             setting = load().await?;
         }
-        if let Some(fault) = setting.new_attachments().find_map(|document| document.fault.clone()) {
+        let failed = setting.new_attachments().find(|document| document.state == DocumentState::Failed);
+        if let Some(fault) = failed.and_then(|document| document.fault.clone()) {
             return Err(fault);
         }
         setting.documents.retain(|document| document.state == DocumentState::Ready);
@@ -176,7 +183,7 @@ impl Chat {
         let fixed = system.estimated_tokens()
             + estimate_tokens(setting.question.text.len())
             + prompt::OVERHEAD_TOKENS;
-        let room = limits.input().saturating_sub(fixed);
+        let room = input_limit(limits.window).saturating_sub(fixed);
 
         let (turn, shown) = (setting.clone(), pictures.clone());
         let mut history = self.db.read(move |db| History::load(db, &turn, &shown)).await?;

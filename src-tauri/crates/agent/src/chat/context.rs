@@ -9,12 +9,12 @@ use baleen_store::{Db, Result};
 use super::answer::Setting;
 
 /// Past this, whole files cost more than they help, however large the window.
-const MAX_WHOLE_TOKENS: usize = 128_000;
+pub(super) const MAX_WHOLE_TOKENS: usize = 128_000;
 const MAX_HITS: usize = 12;
 /// The closeness in meaning that is a fair match, whatever the words.
 const FAIR_CLOSENESS: f32 = 0.5;
 const OPENING_PASSAGES: u32 = 3;
-const MARKER_TOKENS: usize = 12;
+pub(super) const MARKER_TOKENS: usize = 12;
 const FENCE_TOKENS: usize = 40;
 
 /// Whole files where they fit, then the best passages of the rest. Nothing in `shown` is repeated.

@@ -5,6 +5,7 @@ mod context;
 mod outcome;
 mod pictures;
 mod prompt;
+mod whole;
 
 use std::sync::Arc;
 
@@ -13,11 +14,13 @@ use baleen_models::Door;
 use baleen_runs::{NewRun, Runs};
 use baleen_store::{Code, Db, Fault, Result, SettingsStore, Tx, new_id, now};
 use baleen_workspace::{
-    Attachment, Details, Draft, Message, MessageState, Role, conversations, drafts, messages, projects,
+    Attachment, Details, Draft, Message, MessageState, Role, Whole, conversations, drafts, messages, projects,
 };
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+
+pub use self::whole::Plan;
 
 const KIND: &str = "chat";
 
@@ -34,6 +37,8 @@ pub struct Question {
     pub attachments: Option<Vec<String>>,
     /// The conversation keeps it for later turns.
     pub model: Option<String>,
+    /// Goes through all of the one attachment, in parts if it is long. `text` says how, as into which language.
+    pub whole: Option<Whole>,
 }
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema, TS)]
@@ -52,6 +57,8 @@ struct Orders {
     model: String,
     /// The question has been answered before, so the answer cache is no use.
     again: bool,
+    /// The run of an earlier try that did not reach the end. The parts that it finished are not paid for again.
+    unfinished: Option<String>,
     /// The extra key that pays.
     key: Option<Arc<str>>,
 }
@@ -74,10 +81,15 @@ impl Chat {
 
     /// Returns once the question is on disk and its run has begun. With `from_draft`, the draft goes in the same moment.
     pub async fn send(&self, question: Question, from_draft: bool, key: Option<Arc<str>>) -> Result<Turn> {
-        let Question { text, conversation, project, attachments, model } = question;
+        let Question { text, conversation, project, attachments, model, whole } = question;
         let attachments = attachments.unwrap_or_default();
         if text.trim().is_empty() && attachments.is_empty() {
             return Err(Fault::invalid("The question is empty."));
+        }
+        if whole.is_some() && (attachments.len() != 1 || text.trim().is_empty()) {
+            return Err(Fault::invalid(
+                "`whole` needs exactly one attachment, and a text that says what is wanted.",
+            ));
         }
         let model = self.choose_model(model, conversation.clone()).await?;
         let runs = self.runs.clone();
@@ -110,11 +122,17 @@ impl Chat {
                 state: MessageState::Done,
                 created_at: now(),
                 text,
-                details: Details { attachments, ..Details::default() },
+                details: Details { attachments, whole, ..Details::default() },
             };
             messages::append(tx, &conversation.id, &question)?;
-            let orders =
-                Orders { conversation: conversation.id, message: new_id(), model, again: false, key };
+            let orders = Orders {
+                conversation: conversation.id,
+                message: new_id(),
+                model,
+                again: false,
+                unfinished: None,
+                key,
+            };
             begin_answer(tx, &runs, Some(question.id), orders)
         };
         self.db.write(store).await
@@ -132,11 +150,14 @@ impl Chat {
         let again = move |tx: &Tx| {
             let earlier = idle_leaf(tx, &conversation)?
                 .ok_or_else(|| Fault::not_found("conversation", &conversation))?;
+            let cut_short = earlier.state != MessageState::Done || earlier.details.cutoff.is_some();
+            let same_model = conversations::get(tx, &conversation)?.model == model;
+            let unfinished = earlier.details.run.filter(|_| cut_short && same_model);
             begin_answer(
                 tx,
                 &runs,
                 earlier.parent,
-                Orders { conversation, message: new_id(), model, again: true, key },
+                Orders { conversation, message: new_id(), model, again: true, unfinished, key },
             )
         };
         self.db.write(again).await

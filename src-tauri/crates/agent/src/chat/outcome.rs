@@ -7,9 +7,9 @@ use baleen_store::{Result, Tx};
 use baleen_workspace::{Cutoff, Details, MessageState, ToolUse, messages};
 use serde::Deserialize;
 
-use super::Orders;
 use super::answer::CONTEXT_STEP;
 use super::prompt::Record;
+use super::{Orders, whole};
 
 pub(super) fn store(tx: &Tx, ending: &Ending) -> Result<()> {
     let orders = Orders::deserialize(&ending.input)?;
@@ -25,11 +25,13 @@ pub(super) fn store(tx: &Tx, ending: &Ending) -> Result<()> {
         }
     }
     let exchange = crate::exchange(&log)?;
+    let parts = whole::replies(&log)?;
     let replies = || {
-        exchange.iter().filter_map(|message| match message {
+        let rounds = exchange.iter().filter_map(|message| match message {
             ChatMessage::Assistant(reply) => Some(reply),
             _ => None,
-        })
+        });
+        rounds.chain(&parts)
     };
     let state = match ending.state {
         RunState::Done => MessageState::Done,
@@ -41,6 +43,7 @@ pub(super) fn store(tx: &Tx, ending: &Ending) -> Result<()> {
     let details = Details {
         reasoning: transcript.text(Channel::Reasoning),
         attachments: Vec::new(),
+        whole: None,
         citations: citations::verify(tx, &orders.conversation, &text)?,
         tools: (replies().flat_map(|reply| &reply.calls))
             .map(|call| ToolUse { name: call.name.clone(), arguments: call.arguments.clone() })

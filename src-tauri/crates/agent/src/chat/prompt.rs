@@ -4,7 +4,7 @@
 use baleen_library::excerpts::{self, Excerpt};
 use baleen_models::{ChatMessage, Reply};
 use baleen_store::{Connection, Result};
-use baleen_workspace::{Message, messages};
+use baleen_workspace::{Message, Whole, messages};
 use serde::{Deserialize, Serialize};
 
 use super::answer::Setting;
@@ -21,9 +21,12 @@ When you use a passage, put its marker, such as [^F1-2], right after the stateme
 End the answer with one footnote line for each marker, in the form [^F1-2]: \"words copied from the passage\". \
 Copy one short, continuous stretch exactly, in its own language; it is checked against the file.
 If the files do not answer the question, say so. When fewer passages are shown than a file has, there is more to read.";
-const REMINDER: &str = "Cite the passages that you use, with footnotes that quote them exactly.";
+pub(super) const REMINDER: &str = "Cite the passages that you use, with footnotes that quote them exactly.";
 const WITHOUT_WORDS: &str = "Summarise the attached files.";
 const UNANSWERED: &str = "(No answer was given.)";
+const ABRIDGED: &str = "(The user has the rest of this translation. It is left out here for its length.)";
+/// How much of a file's translation later turns repeat: with room, and without.
+const TRANSLATION_BYTES: [usize; 2] = [32_000, 1000];
 
 /// Kept with an answer, so that later turns can repeat its turn.
 #[derive(Default, Serialize, Deserialize)]
@@ -40,6 +43,10 @@ pub(super) fn system(users_own: &str, has_files: bool) -> ChatMessage {
     }
 }
 
+pub(super) fn words(asked: &Message) -> &str {
+    if asked.text.trim().is_empty() { WITHOUT_WORDS } else { &asked.text }
+}
+
 pub(super) fn question(
     db: &Connection,
     conversation: &str,
@@ -47,12 +54,24 @@ pub(super) fn question(
     context: &[Excerpt],
     pictures: &Pictures,
 ) -> Result<ChatMessage> {
-    let text = if asked.text.trim().is_empty() { WITHOUT_WORDS } else { &asked.text };
+    let text = words(asked);
     let files = excerpts::present(db, conversation, context)?;
     Ok(ChatMessage::User {
         text: if files.is_empty() { text.into() } else { format!("{files}{REMINDER}\n\n{text}") },
         images: pictures.of(asked),
     })
+}
+
+/// A translation can be as long as a book, and would be paid for again with every turn.
+fn answer(asked: &Message, Message { text, .. }: &Message, translation_bytes: usize) -> ChatMessage {
+    let text = match asked.details.whole {
+        _ if text.is_empty() => UNANSWERED.into(),
+        Some(Whole::Translate) if text.len() > translation_bytes => {
+            format!("{}\n\n{ABRIDGED}", &text[..text.floor_char_boundary(translation_bytes)])
+        }
+        _ => text.clone(),
+    };
+    ChatMessage::Assistant(Reply { text, ..Reply::default() })
 }
 
 struct PastTurn {
@@ -71,15 +90,17 @@ impl History {
         let shows_deleted = |message: &ChatMessage| matches!(message, ChatMessage::Tool { text, .. } if deleted.iter().any(|fence| text.contains(fence)));
         let past = |[asked, answered]: &[Message; 2]| {
             let Record { context, exchange } = messages::prompt(db, &answered.id)?.unwrap_or_default();
-            let text = if answered.text.is_empty() { UNANSWERED } else { &answered.text };
-            let answer = ChatMessage::Assistant(Reply { text: text.into(), ..Reply::default() });
+            let [answer, short_answer] = TRANSLATION_BYTES.map(|most| answer(asked, answered, most));
             let mut full = vec![question(db, &setting.conversation, asked, &context, pictures)?];
             let repeatable = !exchange.is_empty() && !exchange.iter().any(shows_deleted);
-            full.extend(if repeatable { exchange } else { vec![answer.clone()] });
+            full.extend(if repeatable { exchange } else { vec![answer] });
             Ok(PastTurn {
                 context,
                 full,
-                bare: vec![question(db, &setting.conversation, asked, &[], &Pictures::default())?, answer],
+                bare: vec![
+                    question(db, &setting.conversation, asked, &[], &Pictures::default())?,
+                    short_answer,
+                ],
             })
         };
         setting.earlier.as_chunks().0.iter().map(past).collect::<Result<_>>().map(Self)
