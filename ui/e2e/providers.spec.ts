@@ -1,6 +1,5 @@
 import type { Page } from "@playwright/test";
 import { API_KEY } from "./support/provider.ts";
-import { connectSpare } from "./support/spare.ts";
 import { expect, test } from "./support/test.ts";
 
 const models = [{ id: "small", context_window: 32_000 }];
@@ -92,11 +91,10 @@ test("a server is added with its format, and its key replaced", async ({ app, pa
 test("a provider that is down shows its fault on its own row", async ({
   app,
   page,
-  other,
+  spare,
   baleen,
 }) => {
-  await connectSpare(baleen, other);
-  await other.stop();
+  await spare.stop();
   // The list of models that was fetched on connecting lasts until a restart. The page must not be
   // in the middle of fetching ahead then.
   await page.goto("about:blank");

@@ -1,16 +1,14 @@
-import { connectSpare, SPARE_MODEL } from "./support/spare.ts";
 import { expect, test } from "./support/test.ts";
 
+const SPARE_MODEL = "spare/small";
 const BUSY = { error: { status: 503 } };
 
 test("fallbacks are put in order, and an answer says when one took over", async ({
   app,
   page,
   provider,
-  other,
-  baleen,
+  spare,
 }) => {
-  await connectSpare(baleen, other);
   await app.openTab("Routing");
   const fallbacks = app.region("Fallbacks").getByRole("listitem");
   await app.pickModel("Add a fallback", "deepseek-flash");
@@ -26,14 +24,14 @@ test("fallbacks are put in order, and an answer says when one took over", async 
   await app.link("New chat").click();
   await app.ask("Hello");
   await expect(app.answer).toContainText("Answered by spare/small: the first choice failed");
+  expect((await spare.requests()).at(-1)?.outcome).toBe("delivered");
   await app.answer.getByRole("link", { name: "Trace" }).click();
   const tries = page.locator('.span[data-kind="try"]');
   await expect(tries.first()).toContainText("The provider is busy");
   await expect(tries.last()).toContainText("Why this model: the first choice failed");
 });
 
-test("Auto uses the chosen quick model, and says why", async ({ app, other, baleen }) => {
-  await connectSpare(baleen, other);
+test("Auto uses the chosen quick model, and says why", async ({ app, spare }) => {
   await app.openTab("Routing");
   await app.pickModel("Quick model: Let Baleen choose", "small");
   await expect(app.button(`Quick model: ${SPARE_MODEL}`)).toBeVisible();
@@ -43,6 +41,7 @@ test("Auto uses the chosen quick model, and says why", async ({ app, other, bale
   await expect(app.answer).toContainText(
     "Answered by spare/small: Auto judged the question simple.",
   );
+  expect((await spare.requests()).at(-1)?.outcome).toBe("delivered");
   await expect(app.button("Model: Auto")).toBeVisible();
 });
 

@@ -1,4 +1,3 @@
-import { connectSpare } from "./support/spare.ts";
 import { expect, test } from "./support/test.ts";
 
 /** The built-in prices change with the hour; the user's own do not. */
@@ -71,10 +70,9 @@ test("a cap refuses, leads to itself, and can step down or be removed", async ({
   app,
   page,
   provider,
-  other,
+  spare,
   baleen,
 }) => {
-  await connectSpare(baleen, other);
   await app.openTab("Caps");
   await app.button("Add a cap").click();
   await page.getByLabel("US dollars").fill("0");
@@ -97,6 +95,7 @@ test("a cap refuses, leads to itself, and can step down or be removed", async ({
   await app.button("Retry").click();
   await expect(app.answer).toContainText("Answered by spare/small: a cap was reached");
   expect(await provider.requests()).toEqual([]);
+  expect((await spare.requests()).at(-1)?.outcome).toBe("delivered");
 
   await app.openTab("Caps");
   await app.act("Everything", "Remove");

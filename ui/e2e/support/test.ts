@@ -11,6 +11,8 @@ type Fixtures = {
   provider: Provider;
   /** A second provider, which Baleen does not know until a test connects it. */
   other: Provider;
+  /** That provider, connected as a local server with the one model `spare/small`. */
+  spare: Provider;
   baleen: Baleen;
   app: ReturnType<typeof appOn>;
 };
@@ -37,6 +39,13 @@ export const test = base.extend<Fixtures>({
     await provide(baleen);
     await baleen.stop("SIGKILL");
     await rm(dataDir, { recursive: true, force: true });
+  },
+
+  spare: async ({ baleen, other }, provide) => {
+    const models = [{ id: "small", context_window: 32_000 }];
+    await other.configure({ dialect: "compatible", api_key: null, models });
+    await baleen.call("providers.connect", { name: "spare", base_url: other.url });
+    await provide(other);
   },
 
   // Every test also proves that nothing was thrown, logged as an error or refused by the CSP.

@@ -5,11 +5,13 @@ import type { Intake } from "../files/intake";
 import { useStrings } from "../i18n";
 import { Skeleton } from "../kit/Activity";
 import { ask } from "../kit/ask";
-import { Button, IconButton } from "../kit/Button";
+import { IconButton } from "../kit/Button";
 import { Icon } from "../kit/Icon";
+import { MoreButton } from "../kit/MoreButton";
 import { FailureNote } from "../kit/Note";
 import { report } from "../kit/toasts";
 import { formatDay } from "../lib/format";
+import { touch } from "../lib/media";
 import { useStore } from "../lib/store";
 import { openDocument } from "../reader/reading";
 import { useRun } from "../runs/useRun";
@@ -28,7 +30,7 @@ export function DocumentList({ project, intake }: { project?: string; intake: In
     return (
       <div className="documents-empty">
         <Icon name="file" />
-        <h2>{t.documents.emptyTitle}</h2>
+        <h2>{touch.get() ? t.documents.emptyOnTouch : t.documents.emptyTitle}</h2>
         <p className="hint">{words.formats}</p>
       </div>
     );
@@ -46,7 +48,7 @@ export function DocumentList({ project, intake }: { project?: string; intake: In
         ))}
       </ul>
       <FailureNote failure={failure} />
-      {more && <Button onClick={more}>{t.common.more}</Button>}
+      <MoreButton more={more} />
     </>
   );
 }

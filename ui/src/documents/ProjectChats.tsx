@@ -1,7 +1,7 @@
 import { usePages } from "../api/query";
 import { useStrings } from "../i18n";
-import { Button } from "../kit/Button";
 import { Icon } from "../kit/Icon";
+import { MoreButton } from "../kit/MoreButton";
 import { FailureNote } from "../kit/Note";
 import { formatDay } from "../lib/format";
 import { paths } from "../lib/route";
@@ -25,7 +25,7 @@ export function ProjectChats({ project }: { project: string }) {
         ))}
       </ul>
       <FailureNote failure={failure} />
-      {more && <Button onClick={more}>{t.common.more}</Button>}
+      <MoreButton more={more} />
     </section>
   );
 }

@@ -77,6 +77,7 @@ export function Segmented<T extends string>(props: Choice<T> & { options: Record
       {(Object.keys(props.options) as T[]).map((option) => (
         <label key={option}>
           <input
+            className="choice-input"
             type="radio"
             name={name}
             value={option}

@@ -4,6 +4,7 @@ import { usePages } from "../api/query";
 import { useStrings } from "../i18n";
 import { ask } from "../kit/ask";
 import { Button } from "../kit/Button";
+import { MoreButton } from "../kit/MoreButton";
 import { FailureNote } from "../kit/Note";
 import { navigate, paths } from "../lib/route";
 import { useAction } from "../lib/useAction";
@@ -16,7 +17,6 @@ import { useTraceStrings } from "./strings";
 const AT_ONCE = 3;
 
 export function DeadLetters() {
-  const { common } = useStrings();
   const t = useTraceStrings().dead;
   const { items, failure, more } = usePages("dead_letters.list", { limit: AT_ONCE });
   if (!items?.length) return <FailureNote failure={failure} />;
@@ -38,11 +38,7 @@ export function DeadLetters() {
           <Letter key={letter.id} letter={letter} />
         ))}
       </ul>
-      {more && (
-        <Button className="more" onClick={more}>
-          {common.more}
-        </Button>
-      )}
+      <MoreButton more={more} />
     </Section>
   );
 }

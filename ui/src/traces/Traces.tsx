@@ -9,6 +9,7 @@ import { Skeleton } from "../kit/Activity";
 import { Button } from "../kit/Button";
 import { Checkbox } from "../kit/Checkbox";
 import { Segmented } from "../kit/fields";
+import { MoreButton } from "../kit/MoreButton";
 import { FailureNote } from "../kit/Note";
 import { paths } from "../lib/route";
 import { createStore, useStore } from "../lib/store";
@@ -26,7 +27,6 @@ import "./traces.css";
 const filter = createStore({ kind: "all" as "all" | "gateway" | "run", failed: false });
 
 export function Traces() {
-  const { common } = useStrings();
   const t = useTraceStrings();
   const { kind, failed } = useStore(filter);
   const [settingsOpen, setSettingsOpen] = useState(false);
@@ -75,11 +75,7 @@ export function Traces() {
             ))}
           </ul>
         )}
-        {more && (
-          <Button className="more" onClick={more}>
-            {common.more}
-          </Button>
-        )}
+        <MoreButton more={more} />
       </Section>
     </>
   );

@@ -7,8 +7,8 @@ import { Caveats } from "../gateway/Caveats";
 import { useGatewayStrings } from "../gateway/strings";
 import { useStrings } from "../i18n";
 import { Skeleton } from "../kit/Activity";
-import { Button } from "../kit/Button";
 import { Segmented } from "../kit/fields";
+import { MoreButton } from "../kit/MoreButton";
 import { FailureNote } from "../kit/Note";
 import { paths } from "../lib/route";
 import { Section } from "../settings/Row";
@@ -19,7 +19,7 @@ type Group = Exclude<GroupBy, "day">;
 const LINES_AT_ONCE = 12;
 
 export function Breakdown({ from }: { from?: string }) {
-  const { common, locale } = useStrings();
+  const { locale } = useStrings();
   const shared = useGatewayStrings();
   const t = useUsageStrings();
   const [chosen, setChosen] = useState<Group>("model");
@@ -69,11 +69,7 @@ export function Breakdown({ from }: { from?: string }) {
         </table>
         {!data && !failure && <Skeleton />}
       </div>
-      {lines.length > shown && (
-        <Button className="more" onClick={() => setShown(shown + 4 * LINES_AT_ONCE)}>
-          {common.more}
-        </Button>
-      )}
+      <MoreButton more={lines.length > shown && (() => setShown(shown + 4 * LINES_AT_ONCE))} />
     </Section>
   );
 }

@@ -5,6 +5,9 @@ use std::collections::HashMap;
 
 use crate::json::joined;
 
+/// What every provider accepts.
+pub(super) const MAX_NAME_BYTES: usize = 64;
+
 /// A tool as its caller knows it.
 #[derive(Clone, Copy)]
 pub(crate) struct Tool<'a> {

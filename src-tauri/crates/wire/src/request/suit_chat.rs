@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::content::{self, PARAGRAPH, Part};
+use super::names::MAX_NAME_BYTES;
 use super::past::History;
 use super::prepare::{Destination, Notes, output_limit};
 use crate::json::{Edits, Json, Node, escaped, joined, plain, quoted};
@@ -139,7 +140,7 @@ impl Suit<'_, '_> {
     }
 
     fn tool_names(&mut self) {
-        let max_bytes = if self.to.care.deepseek { 128 } else { 64 };
+        let max_bytes = if self.to.care.deepseek { 128 } else { MAX_NAME_BYTES };
         let (mut seen, mut named) = (BTreeSet::new(), vec![self.root.get("tool_choice")]);
         for tool in self.root.get("tools").items() {
             let name = tool.get("function").get("name").text();

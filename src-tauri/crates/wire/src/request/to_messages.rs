@@ -4,11 +4,10 @@ use baleen_store::Result;
 
 use super::content::{self, PARAGRAPH, Part};
 use super::history::role;
+use super::names::MAX_NAME_BYTES;
 use super::past::History;
 use super::prepare::{Destination, Notes, output_limit};
 use crate::json::{Node, Output, item, object_in, put, quoted};
-
-const MAX_NAME_BYTES: usize = 64;
 
 pub(super) fn translate(
     root: Node,

@@ -4,12 +4,12 @@ use baleen_store::Result;
 
 use super::content::{self, PARAGRAPH, Part};
 use super::history::role;
+use super::names::MAX_NAME_BYTES;
 use super::past::History;
 use super::prepare::{Destination, Notes, output_limit};
 use super::untranslatable;
 use crate::json::{Node, Output, item, put, quoted};
 
-const MAX_NAME_BYTES: usize = 64;
 /// Responses refuses a lower output limit, and programs test a key with a limit of 1.
 pub const LEAST_RESPONSES_OUTPUT: u32 = 16;
 
