@@ -20,7 +20,8 @@ export function DocumentNote({ document, named }: { document: Document; named?: 
   const words = useDocumentStrings();
   const { id, name, state, fault, unread_pages: unread } = document;
   const subject = named && <strong>{name} </strong>;
-  if (state === "failed" && fault) {
+  if (fault) {
+    const kept = state === "ready";
     const { text, detail } = explain(fault, t);
     const locked = fault.code === "file_locked";
     const action = locked ? (
@@ -32,12 +33,13 @@ export function DocumentNote({ document, named }: { document: Document; named?: 
     );
     return (
       <Note
-        tone={locked ? "warning" : "danger"}
+        tone={locked || kept ? "warning" : "danger"}
         icon={locked ? "lock" : "alert"}
         detail={detail === name ? null : detail}
         action={!isHopeless(fault) && action}
       >
         {subject}
+        {kept && words.kept}
         {text}
       </Note>
     );
@@ -75,7 +77,7 @@ const POLL_MS = 150;
 async function whenRead(id: string): Promise<Document> {
   for (;;) {
     const document = await call("documents.get", { id });
-    if (document.state !== "reading") return document;
+    if (document.state !== "reading" && !document.run) return document;
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
 }

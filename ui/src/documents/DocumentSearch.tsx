@@ -7,6 +7,12 @@ import { useDebounced } from "../lib/useDebounced";
 import { openHit } from "../reader/reading";
 import { PageName } from "./PageName";
 
+/** The signs of headings and tables become spaces, so that each match keeps its place. */
+const blankMarkup = (text: string) =>
+  text
+    .replace(/^#+ |^\|[-:| ]+\|$/gm, (signs) => " ".repeat(signs.length))
+    .replace(/^\|.*\|$/gm, (row) => ` ${row.slice(1, -1).replaceAll(" | ", " · ")} `);
+
 export function DocumentSearch({ query: typed, project }: { query: string; project?: string }) {
   const t = useStrings();
   const query = useDebounced(typed, 150);
@@ -33,7 +39,7 @@ export function DocumentSearch({ query: typed, project }: { query: string; proje
               )}
             </span>
             <span className="hit-text">
-              <Marked {...excerpt(hit.text, hit.matches, 40)} />
+              <Marked {...excerpt(blankMarkup(hit.text), hit.matches, 40)} />
             </span>
           </button>
         </li>

@@ -40,7 +40,8 @@ export const Question = memo(
 /** A file that was sent although it could not be read can still be unlocked or read again here. */
 function Unread({ id }: { id: string }) {
   const { data } = useQuery("documents.get", { id });
-  return data?.fault && !isHopeless(data.fault) && <DocumentNote document={data} named />;
+  const fault = data?.state === "failed" && data.fault;
+  return fault && !isHopeless(fault) && <DocumentNote document={data} named />;
 }
 
 function Attached({ document, name }: Attachment) {

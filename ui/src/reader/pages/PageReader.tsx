@@ -5,6 +5,7 @@ import { useStrings } from "../../i18n";
 import { Skeleton } from "../../kit/Activity";
 import { Button, IconButton } from "../../kit/Button";
 import { FailureNote } from "../../kit/Note";
+import { phone } from "../../lib/media";
 import { useLoaded } from "../../lib/useLoaded";
 import type { Selection } from "../asking";
 import { drawings } from "../drawings";
@@ -12,13 +13,13 @@ import { onEscape } from "../escape";
 import { Frame, type ViewProps } from "../Frame";
 import { useReaderStrings } from "../strings";
 import { Column, type Goal } from "./Column";
-import type { Size } from "./geometry";
+import { blocks, type Size } from "./geometry";
 import { land } from "./landing";
 import { type Mark, Sheet } from "./Sheet";
 import { Thumbnails } from "./Thumbnails";
 import { Unlock } from "./Unlock";
 import { Unread } from "./Unread";
-import { Zoom } from "./Zoom";
+import { Zoom, zoomToShow } from "./Zoom";
 import "./pages.css";
 
 type Props = ViewProps & {
@@ -61,8 +62,12 @@ function Pages(props: Props & { sizes: Size[] }) {
   const cited = landing.data ?? [];
   const arrive = useEffectEvent(() => {
     if (start !== null || place.passage === null) return;
-    if (cited[0]) setGoal(goalOf(cited[0]));
-    else onLost();
+    const [first] = cited;
+    if (!first) return onLost();
+    const [rect, ...others] = blocks(first.rects);
+    // A whole page across a phone is too small to read.
+    if (phone.get() && rect && others.length === 0) setZoom(zoomToShow(rect.width));
+    setGoal({ page: first.page, rect });
   });
   useEffect(() => {
     if (landing.data || landing.failure) arrive();

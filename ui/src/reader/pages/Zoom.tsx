@@ -4,6 +4,10 @@ import { useReaderStrings } from "../strings";
 
 const STEPS = [0.5, 0.75, 1, 1.25, 1.5, 2, 3, 4];
 
+/** The zoom, up to double, at which this share of a page's width is still all in view. */
+export const zoomToShow = (share: number) =>
+  STEPS.findLast((zoom) => zoom <= 2 && zoom * share <= 1) ?? 1;
+
 export function Zoom({ zoom, onZoom }: { zoom: number; onZoom(zoom: number): void }) {
   const t = useReaderStrings();
   // Not `disabled` at either end, which would drop the keyboard's focus.

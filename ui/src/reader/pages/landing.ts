@@ -15,7 +15,7 @@ export async function land({
 }: Place): Promise<Mark[]> {
   if (page === null || passage === null) return [];
   const locate = async (text: string) =>
-    (await call("documents.locate", { ...access(document), page, text })).places;
+    (await call("documents.locate", { ...access(document), page, passage, text })).places;
   if (citation?.verified) {
     return (await locate(citation.quote)).map((place) => ({ kind: "quote", ...place }));
   }

@@ -7,7 +7,7 @@ import { Button } from "../../kit/Button";
 import { FailureNote } from "../../kit/Note";
 import { useReaderStrings } from "../strings";
 import type { Tone } from "./marked";
-import { Piece } from "./Piece";
+import { type Form, Piece } from "./Piece";
 import { joinSpans, toPieces } from "./pieces";
 import { usePassages } from "./usePassages";
 
@@ -22,12 +22,10 @@ type Props = {
 };
 
 /** Plain text and source code are shown as they are. Everything else is read into Markdown. */
-function isMarkdown({ name, pages, layout }: Document): boolean {
-  return (
-    pages !== null ||
-    layout.outline.length > 0 ||
-    /\.(md|markdown|x?html?|rtf|docx|csv|tsv|tab)$/i.test(name)
-  );
+function formOf({ name, pages, layout }: Document): Form {
+  if (/\.(md|markdown)$/i.test(name)) return "authored";
+  const structured = pages !== null || layout.outline.length > 0;
+  return structured || /\.(x?html?|rtf|docx|csv|tsv|tab)$/i.test(name) ? "extracted" : "plain";
 }
 
 export function Passages({ file, goal, highlights, nearest, onPage }: Props) {
@@ -106,7 +104,7 @@ export function Passages({ file, goal, highlights, nearest, onPage }: Props) {
               <Piece
                 text={piece.map(({ text }) => text).join("")}
                 spans={joinSpans(piece, highlights)}
-                markdown={isMarkdown(file)}
+                form={formOf(file)}
               />
             </div>
           </div>

@@ -3,11 +3,14 @@ import { render } from "../../markdown/render";
 import { markPlain, parseMarked, type TonedSpan } from "./marked";
 import "../../markdown/prose.css";
 
-type Props = { text: string; spans: TonedSpan[]; markdown: boolean };
+/** Not Markdown, Markdown as its author wrote it, or another format read into Markdown. */
+export type Form = "plain" | "authored" | "extracted";
+type Props = { text: string; spans: TonedSpan[]; form: Form };
 
 export const Piece = memo(
-  ({ text, spans, markdown }: Props) => {
-    const nodes = (markdown ? parseMarked : markPlain)(text, spans);
+  ({ text, spans, form }: Props) => {
+    const markdown = form !== "plain";
+    const nodes = markdown ? parseMarked(text, spans, form === "authored") : markPlain(text, spans);
     const children = nodes.map((node) => render(node, () => null));
     return createElement("div", { className: markdown ? "prose" : "plain" }, ...children);
   },

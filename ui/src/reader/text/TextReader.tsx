@@ -49,8 +49,12 @@ export function TextReader({ file, place, start, page, onPage }: ViewProps) {
     [id],
   );
   function show(matches: TextMatch[], current?: TextMatch) {
-    setFound(matches.map((match) => ({ ...match, tone: match === current ? "current" : "match" })));
-    if (current) go({ passage: current.passage, tone: "current" });
+    const toneOf = (match: TextMatch): Tone => (match === current ? "current" : "match");
+    setFound(
+      matches.flatMap((match) => match.spans.map((span) => ({ ...span, tone: toneOf(match) }))),
+    );
+    const [first] = current?.spans ?? [];
+    if (first) go({ passage: first.passage, tone: "current" });
   }
 
   if (file.passages === 0) return <p className="reader-message hint">{t.noText}</p>;

@@ -29,6 +29,11 @@ test("rows that lost their head are still a table", () => {
   expect(lit(nodes)).toEqual(["krill"]);
 });
 
+test("in text from another format, signs that look like Markdown are shown", () => {
+  const text = "2*3*4 is __init__ of a[i](x)\n=";
+  expect(lit(parseMarked(text, spanOf(text, text), false)).join("")).toBe(text);
+});
+
 test("plain text keeps every character", () => {
   const text = "# not a heading &amp; *krill*";
   const nodes = markPlain(text, spanOf(text, "krill"));

@@ -24,17 +24,24 @@ declare module "mdast" {
 }
 
 // In a document an indent is not code, and `[1]: …` is a note that must be shown.
-const OPTIONS = {
+const options = (literal: string[]) => ({
   extensions: [
     gfmTable(),
     cjkFriendlyExtension(),
-    { disable: { null: ["codeIndented", "definition"] } },
+    { disable: { null: ["codeIndented", "definition", ...literal] } },
   ],
   mdastExtensions: [gfmTableFromMarkdown()],
-};
+});
+const AUTHORED = options([]);
+// Text that was read into Markdown has no emphasis or links, so in `2*3*4` the signs are its own.
+const EXTRACTED = options(["attention", "labelStartLink", "setextUnderline"]);
 
 /** A stretch of a document as Markdown, with spans of its source highlighted. */
-export function parseMarked(text: string, spans: readonly TonedSpan[]): RootContent[] {
+export function parseMarked(
+  text: string,
+  spans: readonly TonedSpan[],
+  authored = true,
+): RootContent[] {
   const head = missingHead(text);
   const source = head + text;
   const moved = spans.map((span) => ({
@@ -42,7 +49,7 @@ export function parseMarked(text: string, spans: readonly TonedSpan[]): RootCont
     start: span.start + head.length,
     end: span.end + head.length,
   }));
-  const root = fromMarkdown(source, OPTIONS);
+  const root = fromMarkdown(source, authored ? AUTHORED : EXTRACTED);
   highlight(root, source, moved);
   return root.children;
 }

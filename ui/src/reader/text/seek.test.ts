@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { findHeading, findPage, findWords } from "./seek";
 
@@ -9,13 +10,30 @@ const text = [
 
 test("a query is plain words, in any case and across a line's end", async () => {
   expect(await findWords(text, "KRILL")).toMatchObject([
-    { passage: 1, start: 9 },
-    { passage: 2, start: 22 },
+    { spans: [{ passage: 1, start: 9 }] },
+    { spans: [{ passage: 2, start: 22 }] },
   ]);
   expect(await findWords(text, "(small) swarm.")).toEqual([
-    { passage: 1, page: 1, start: 15, end: 29 },
+    { page: 1, spans: [{ passage: 1, start: 15, end: 29 }] },
   ]);
   expect(await findWords(text, "k.ill")).toEqual([]);
+});
+
+test("the same words are found wherever the passages are cut", async () => {
+  const letters = fc.string({ unit: fc.constantFrom("a", "b", "鲸", " ", "\n"), maxLength: 6 });
+  const places = async (pieces: string[], query: string) => {
+    const passages = pieces.map((text, number) => ({ number, page: null, text }));
+    const before = (passage = 0) => pieces.slice(0, passage).join("").length;
+    return (await findWords(passages, query)).map(({ spans }) => ({
+      start: before(spans[0]?.passage) + (spans[0]?.start ?? 0),
+      words: spans.map(({ passage, start, end }) => pieces[passage]?.slice(start, end)).join(""),
+    }));
+  };
+  const query = letters.filter((words) => words.trim() !== "");
+  const property = fc.asyncProperty(fc.array(letters), query, async (pieces, words) => {
+    expect(await places(pieces, words)).toEqual(await places([pieces.join("")], words));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 test("a page with no text leads to the next that has some", async () => {

@@ -2,7 +2,8 @@ import type { Heading, Highlight, Passage } from "../../api/generated";
 
 /** A document's passages in order. Leaving the loop stops the fetching. */
 export type Text = AsyncIterable<Passage> | Iterable<Passage>;
-export type TextMatch = Highlight & { page: number | null };
+/** It has a span in each passage that it touches. */
+export type TextMatch = { page: number | null; spans: Highlight[] };
 
 /** As many as `documents.find` gives for pages. */
 export const MOST_MATCHES = 500;
@@ -18,13 +19,42 @@ function wordsOf(text: string): string {
 export async function findWords(text: Text, query: string): Promise<TextMatch[]> {
   const pattern = new RegExp(wordsOf(query), "giu");
   const matches: TextMatch[] = [];
-  for await (const { number, page, text: words } of text) {
-    for (const { index, 0: found } of words.matchAll(pattern)) {
-      const match = { passage: number, page, start: index, end: index + found.length };
-      if (matches.push(match) === MOST_MATCHES) return matches;
+  /** The passages in which a match may yet begin, each from where that could be. */
+  let open: Array<Passage & { from: number }> = [];
+  for await (const passage of text) {
+    open.push({ ...passage, from: 0 });
+    const joined = open.map(({ text, from }) => text.slice(from)).join("");
+    const cover = (start: number, end: number) => {
+      let at = 0;
+      return open.flatMap((part) => {
+        const shift = part.from - at;
+        at += part.text.length - part.from;
+        const from = Math.max(part.from, start + shift);
+        const to = Math.min(part.text.length, end + shift);
+        return from < to ? [{ ...part, from, to }] : [];
+      });
+    };
+    let searched = 0;
+    for (const { index, 0: found } of joined.matchAll(pattern)) {
+      searched = index + found.length;
+      const parts = cover(index, searched);
+      const spans = parts.map(({ number, from, to }) => ({
+        passage: number,
+        start: from,
+        end: to,
+      }));
+      if (matches.push({ page: parts[0]?.page ?? null, spans }) === MOST_MATCHES) return matches;
     }
+    open = cover(Math.max(searched, startOfLast(joined, query.length)), joined.length);
   }
   return matches;
+}
+
+/** Where the last `count` characters begin. Spaces do not count, since a match may hold any number. */
+function startOfLast(text: string, count: number): number {
+  let at = text.length;
+  for (let left = count; left > 0 && at > 0; ) if (text.charAt(--at).trim()) left--;
+  return at;
 }
 
 /** The start of a page or, if that has no text, of the next that has; failing that, the end. */

@@ -232,6 +232,10 @@ async fn f3_a_scanned_page_is_found_and_highlighted_or_else_named() {
             json!([2, 4]),
             "{variable}"
         );
+        let stamped =
+            Page::Operators("q 595 0 0 842 0 0 cm /Picture Do Q BT /F1 9 Tf 56 20 Td (Copy 1) Tj ET");
+        let stamped = add(&home, &server, "stamped.pdf", &pdf::build(&[stamped])).await;
+        assert_eq!((&stamped["unread_pages"], &*text(&server, &stamped).await), (&json!([1]), "Copy 1"));
         assert_eq!(add(&home, &server, "order.png", &scan).await["unread_pages"], json!([1]), "{variable}");
         let doctor = home.run(&["doctor"]).await;
         assert_has(doctor.out, if value == "off" { "off, as OCR_MODE" } else { "it has no data for" });
@@ -269,6 +273,18 @@ async fn every_kind_of_image_is_read_upright() {
     let document = add(&home, &server, "fax.tif", fax.get_ref()).await;
     assert_eq!((&document["pages"], &document["unread_pages"]), (&json!(2), &json!([])));
     assert_lands(&server, &document, 2, "Order 7731").await;
+
+    // Taken for shades, these places in the palette would all be black.
+    let places: Vec<_> = label.to_luma8().iter().map(|&shade| u8::from(shade < 128)).collect();
+    let palette: Vec<_> = (0..3 * 256).map(|at| if at % 256 == 0 { u16::MAX } else { 0 }).collect();
+    let mut file = Cursor::new(Vec::new());
+    let mut encoder = tiff::encoder::TiffEncoder::new(&mut file).unwrap();
+    let mut page = encoder.new_image::<tiff::encoder::colortype::Gray8>(320, 140).unwrap();
+    page.encoder().write_tag(tiff::tags::Tag::PhotometricInterpretation, 3u16).unwrap();
+    page.encoder().write_tag(tiff::tags::Tag::ColorMap, &palette[..]).unwrap();
+    page.write_data(&places).unwrap();
+    let document = add(&home, &server, "palette.tif", file.get_ref()).await;
+    assert_eq!(text(&server, &document).await, "Order 7731");
 }
 
 #[tokio::test]
@@ -319,4 +335,18 @@ async fn always_reads_pages_that_have_text_and_adds_what_the_formula_command_pri
         home.env("OCR_MODE", "sometimes").run(&["serve"]).await.failure(),
         "OCR_MODE has a wrong value",
     );
+}
+
+#[tokio::test]
+async fn words_that_a_page_repeats_are_placed_in_the_passage_that_was_cited() {
+    let home = Home::new().await;
+    let server = home.serve().await;
+    let lines = "(The watch noted the wind and the swell until the light failed.) ' ".repeat(30);
+    let operators = format!("BT /F1 12 Tf 14 TL 72 720 Td (Order 7731) Tj {lines} (Order 7731) ' ET");
+    let document = add(&home, &server, "log.pdf", &pdf::build(&[Page::Operators(&operators)])).await;
+    let top = async |passage: &Value| {
+        let wanted = json!({"id": document["id"], "page": 1, "passage": passage, "text": "Order 7731"});
+        server.call("documents.locate", wanted).await["places"][0]["rects"][0]["y"].as_f64().unwrap()
+    };
+    assert!(top(&json!(1)).await < 0.2 && top(&document["passages"]).await > 0.5);
 }

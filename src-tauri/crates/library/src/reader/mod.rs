@@ -136,11 +136,14 @@ impl Reader {
     }
 
     /// Finds `quote` in the stored text, as the citation checker does, and then that text on the pages.
-    pub async fn locate(&self, page: u32, quote: &str) -> Result<Vec<Place>> {
+    /// Words that the page repeats are taken from `passage` on.
+    pub async fn locate(&self, page: u32, passage: Option<u32>, quote: &str) -> Result<Vec<Place>> {
         let mut pieces = Some(self.pieces(page).await?);
         let texts = self.texts(page, page.saturating_add(MAX_QUOTE_PAGES - 1)).await?;
         let joined: String = texts.iter().map(|(_, text)| &**text).collect();
-        let Some(found) = find_quote(&joined, quote) else { return Ok(Vec::new()) };
+        let skipped = joined.floor_char_boundary(self.bytes_before(page, passage.unwrap_or(0)).await?);
+        let Some(found) = find_quote(&joined[skipped..], quote) else { return Ok(Vec::new()) };
+        let found = found.start + skipped..found.end + skipped;
         let (mut places, mut offset) = (Vec::new(), 0);
         for (number, text) in texts {
             let bytes = found.start.saturating_sub(offset)..found.end.saturating_sub(offset).min(text.len());
@@ -211,5 +214,13 @@ impl Reader {
             Ok(pages.map(|page| (page[0].0, page.iter().map(|(_, text)| &**text).collect())).collect())
         };
         self.library.0.db.read(read).await
+    }
+
+    async fn bytes_before(&self, page: u32, passage: u32) -> Result<usize> {
+        const SELECT: &str =
+            "SELECT coalesce(sum(octet_length(text)), 0) FROM passages WHERE id >= ? AND id < ? AND page = ?";
+        let [first, end] = [0, passage].map(|number| passages::row_id(self.content, number));
+        let bytes = self.library.0.db.read(move |db| db.value::<u32>(SELECT, (first, end, page))).await?;
+        Ok(bytes.unwrap_or(0) as usize)
     }
 }

@@ -94,6 +94,8 @@ pub(super) struct LocateQuote {
     id: String,
     /// Where the quote starts.
     page: u32,
+    /// The passage in which it starts, which tells apart words that the page repeats.
+    passage: Option<u32>,
     text: String,
     password: Option<String>,
 }
@@ -105,9 +107,9 @@ pub(super) struct Places {
 
 pub(super) async fn locate(
     call: Call,
-    LocateQuote { id, page, text, password }: LocateQuote,
+    LocateQuote { id, page, passage, text, password }: LocateQuote,
 ) -> Result<Places> {
-    Ok(Places { places: open(call, id, password).await?.locate(page, &text).await? })
+    Ok(Places { places: open(call, id, password).await?.locate(page, passage, &text).await? })
 }
 
 #[derive(Deserialize, JsonSchema, TS)]
