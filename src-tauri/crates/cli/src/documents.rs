@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use baleen_library::{Added, Document, Hit};
+use baleen_library::{Added, Document, DocumentState, Hit};
 use baleen_runs::Event;
 use baleen_store::keywords::Keywords;
 use baleen_store::{Code, Fault, Page, Result};
@@ -136,7 +136,7 @@ async fn listed(session: &Session, documents: &[Document]) -> Result<HashMap<Str
 
 /// Why a document failed, with its name.
 pub fn fault_of(document: &Document) -> Option<Fault> {
-    let fault = document.fault.clone()?;
+    let fault = document.fault.clone().filter(|_| document.state == DocumentState::Failed)?;
     let named = fault.message.contains(&document.name);
     Some(if named { fault } else { Fault { message: format!("{}: {fault}", document.name), ..fault } })
 }
@@ -155,7 +155,7 @@ pub fn absolute(paths: &[PathBuf]) -> Result<Vec<String>> {
 fn note_unread(name: &str, pages: &[u32]) {
     if !pages.is_empty() {
         let numbers = pages.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
-        terminal::note(&format!("{name}: no text could be read on page {numbers}."));
+        terminal::note(&format!("{name}: text may be missing from page {numbers}, which could not be read in full."));
     }
 }
 

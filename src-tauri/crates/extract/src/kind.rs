@@ -143,7 +143,7 @@ fn head(path: &Path, name: &str) -> Result<Vec<u8>> {
             "is not an ordinary file. Name a file instead.",
         ));
     }
-    let mut head = Vec::new();
+    let mut head = Vec::with_capacity(HEAD_BYTES as usize);
     File::open(path).and_then(|file| file.take(HEAD_BYTES).read_to_end(&mut head)).map_err(cannot_open)?;
     Ok(head)
 }

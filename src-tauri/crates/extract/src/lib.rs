@@ -7,11 +7,13 @@ mod faults;
 #[cfg(target_os = "linux")]
 mod fork;
 mod html;
+mod in_app;
 mod kind;
 mod layout;
 mod markdown;
 mod ocr;
 mod office;
+mod palette;
 mod parts;
 mod pdf;
 mod picture;
@@ -31,10 +33,11 @@ use serde::{Deserialize, Serialize};
 
 use archive::Archive;
 use faults::Parsed;
+pub use in_app::parse_in_app;
 use kind::Kind;
 pub use kind::is_supported;
 pub use layout::{Heading, Layout, Unit};
-pub use ocr::check_ocr;
+pub use ocr::{ScanReader, SeenWord, check_ocr};
 use parts::{Job, Part};
 pub use pdf::check_pdfium;
 pub use viewer::{PageSize, Shown, Viewer};
@@ -49,7 +52,7 @@ pub struct Extracted {
     /// One for each page that has text, or one in all for a file without pages.
     pub sections: Vec<Section>,
     pub pages: Option<u32>,
-    /// Pages that show something but give no text, such as scans. Blank pages are not among them.
+    /// Pages that give no text or only some of it, such as scans and damaged pages. Blank pages are not among them.
     pub unread_pages: Vec<u32>,
     pub layout: Layout,
     pub recognised: Vec<Recognised>,
@@ -80,10 +83,13 @@ impl Extracted {
             Some(number) => (*number, format!("<!-- {unit} {number} -->\n\n{text}\n")),
             None => (0, format!("{}\n", text.trim_end_matches('\n'))),
         });
-        let unread = self
-            .unread_pages
-            .iter()
-            .map(|&number| (number, format!("<!-- {unit} {number} was not read -->\n")));
+        let unread = self.unread_pages.iter().map(|&number| {
+            let has_text = self.sections.binary_search_by_key(&Some(number), |section| section.page).is_ok();
+            (
+                number,
+                format!("<!-- {unit} {number} was not {}read -->\n", if has_text { "fully " } else { "" }),
+            )
+        });
         let mut parts: Vec<_> = read.chain(unread).collect();
         parts.sort_by_key(|&(number, _)| number);
         parts.into_iter().map(|(_, part)| part).collect::<Vec<_>>().join("\n")
@@ -106,6 +112,11 @@ pub async fn extract_alone(path: &Path, name: &str, password: Option<&str>) -> R
         Some(plain) => Ok(plain),
         None => worker::read_alone(job).await?.require_text(name),
     }
+}
+
+/// Refuses a file that no reader takes, by its first bytes.
+pub fn check_kind(path: &Path, name: &str) -> Result<()> {
+    Kind::of(path, name).map(drop)
 }
 
 /// Plain text has no parser that could crash, so it needs no child process.

@@ -25,8 +25,12 @@ pub(crate) enum Part {
     Whole(Extracted),
     Layout(Layout),
     Recognised(Recognised),
-    /// This and the two after it are each the next page.
+    /// Pages that came before, and may have lost some or all of their text.
+    Damaged(Vec<u32>),
+    /// This and the three after it are each the next page.
     Text(String),
+    /// The few words on a picture that has not been read.
+    Stamp(String),
     Blank,
     Unread,
     /// A sign of life.
@@ -36,7 +40,7 @@ pub(crate) enum Part {
 impl Extracted {
     pub(crate) fn receive(&mut self, part: Part) {
         let number = self.pages.unwrap_or(0) + 1;
-        if matches!(part, Part::Text(_) | Part::Blank | Part::Unread) {
+        if matches!(part, Part::Text(_) | Part::Stamp(_) | Part::Blank | Part::Unread) {
             self.pages = Some(number);
         }
         match part {
@@ -44,6 +48,15 @@ impl Extracted {
             Part::Layout(layout) => self.layout = layout,
             Part::Recognised(page) => self.recognised.push(page),
             Part::Text(text) => self.sections.push(Section { page: Some(number), text }),
+            Part::Stamp(text) => {
+                self.sections.push(Section { page: Some(number), text });
+                self.unread_pages.push(number);
+            }
+            Part::Damaged(pages) => {
+                self.unread_pages.extend(pages);
+                self.unread_pages.sort_unstable();
+                self.unread_pages.dedup();
+            }
             Part::Unread => self.unread_pages.push(number),
             Part::Blank | Part::Working => {}
         }

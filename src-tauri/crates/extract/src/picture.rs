@@ -7,19 +7,24 @@ use std::io::Cursor;
 use baleen_store::{Code, Fault, Result};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, ImageResult};
 
+use crate::palette::{self, PaletteDecoder};
 use crate::{Job, faults};
 
 pub(crate) struct Picture {
     name: String,
     bytes: Vec<u8>,
-    /// Where a TIFF describes each of its pages.
-    directories: Vec<u64>,
+    /// Where a TIFF describes each of its pages, and whether that has a palette.
+    directories: Vec<(u64, bool)>,
 }
 
 impl Picture {
     pub fn open(job: &Job) -> Result<Self> {
-        let bytes = fs::read(&job.path).map_err(|error| faults::cannot_open(&job.name, &error))?;
-        Ok(Self { name: job.name.clone(), directories: tiff_directories(&bytes), bytes })
+        let mut bytes = fs::read(&job.path).map_err(|error| faults::cannot_open(&job.name, &error))?;
+        let directories = tiff_directories(&bytes)
+            .into_iter()
+            .map(|at| (at, palette::relabel(&mut bytes, at as usize)))
+            .collect();
+        Ok(Self { name: job.name.clone(), directories, bytes })
     }
 
     pub fn pages(&self) -> u32 {
@@ -54,17 +59,20 @@ impl Picture {
         decoded.map_err(|error| self.fault(&error))
     }
 
-    fn decoder(&mut self, page: u32) -> ImageResult<impl ImageDecoder> {
+    fn decoder(&mut self, page: u32) -> ImageResult<Box<dyn ImageDecoder + '_>> {
         // `image` decodes only the page that a TIFF's header points to: in four bytes, or in eight for a BigTIFF.
-        if let Some(&directory) = self.directories.get(page as usize - 1) {
+        if let Some(&(directory, has_palette)) = self.directories.get(page as usize - 1) {
             match self.bytes[..4] {
                 [b'I', _, 42, _] => self.bytes[4..8].copy_from_slice(&(directory as u32).to_le_bytes()),
                 [b'M', _, _, 42] => self.bytes[4..8].copy_from_slice(&(directory as u32).to_be_bytes()),
                 [b'I', ..] => self.bytes[8..16].copy_from_slice(&directory.to_le_bytes()),
                 _ => self.bytes[8..16].copy_from_slice(&directory.to_be_bytes()),
             }
+            if has_palette {
+                return Ok(Box::new(PaletteDecoder::new(&self.bytes)?));
+            }
         }
-        ImageReader::new(Cursor::new(&self.bytes[..])).with_guessed_format()?.into_decoder()
+        Ok(Box::new(ImageReader::new(Cursor::new(&self.bytes[..])).with_guessed_format()?.into_decoder()?))
     }
 
     fn fault(&self, error: &ImageError) -> Fault {

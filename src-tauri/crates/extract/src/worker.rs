@@ -15,7 +15,7 @@ use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, AsyncWriteExt, BufReader
 use tokio::process::Command;
 use tokio::time::timeout;
 
-use crate::{Extracted, Job, MAX_TEXT_BYTES, Part, blocking, faults, parse, viewer};
+use crate::{Extracted, Job, MAX_TEXT_BYTES, Part, faults, in_app, parse, viewer};
 
 const WORKER_FLAG: &str = "--parse-file";
 /// For each part, so that a long document is not mistaken for a hang.
@@ -76,18 +76,7 @@ pub(crate) fn is_available() -> bool {
 }
 
 pub(crate) async fn read(job: Job) -> Result<Extracted> {
-    if is_available() {
-        return read_in_child(&job).await;
-    }
-    blocking(move || {
-        let mut extracted = Extracted::default();
-        parse(&job, &mut |part| {
-            extracted.receive(part);
-            Ok(())
-        })?;
-        Ok(extracted)
-    })
-    .await
+    if is_available() { read_in_child(&job).await } else { in_app::read(job).await }
 }
 
 async fn read_in_child(job: &Job) -> Result<Extracted> {
@@ -167,6 +156,9 @@ pub(crate) fn this_program() -> io::Result<Command> {
     let executable = if cfg!(target_os = "linux") { "/proc/self/exe".into() } else { env::current_exe()? };
     let mut command = Command::new(executable);
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).kill_on_drop(true);
+    // Ctrl-C goes to the whole group, and would pass for a crash. The child ends with its parent anyway.
+    #[cfg(unix)]
+    command.process_group(0);
     #[cfg(windows)]
     {
         const CREATE_NO_WINDOW: u32 = 0x0800_0000;

@@ -64,6 +64,39 @@ fn a_clear_table_keeps_its_cells_even_the_empty_ones() {
 }
 
 #[test]
+fn a_header_stays_with_its_table_and_over_its_columns() {
+    let row = |size, y, xs: [u32; 3], cells: [&str; 3]| {
+        let cell = |(x, text)| format!("/F1 {size} Tf 1 0 0 1 {x} {y} Tm ({text}) Tj ");
+        xs.into_iter().zip(cells).map(cell).collect::<String>()
+    };
+    let (names, wide) = (["Sea", "Fins", "Seis"], [56, 200, 350]);
+    for (why, size, y, header_at, cells_at, names) in [
+        ("larger", 15, 700, wide, wide, names),
+        ("padded", 11, 720, wide, wide, names),
+        ("centred", 11, 700, [110, 240, 390], wide, names),
+        ("tight", 11, 700, [56, 84, 112], [56, 96, 124], names),
+        ("years", 11, 700, wide, wide, ["Sea", "2023", "2024"]),
+    ] {
+        let rows = [
+            row(size, y, header_at, names),
+            row(11, 682, cells_at, ["A", "1", "2"]),
+            row(11, 664, cells_at, ["B", "3", "4"]),
+        ];
+        assert_eq!(
+            drawn(&format!("BT {} ET", rows.concat())),
+            format!("| {} |\n| --- | --- | --- |\n| A | 1 | 2 |\n| B | 3 | 4 |", names.join(" | ")),
+            "{why}"
+        );
+    }
+}
+
+#[test]
+fn spaces_in_type_of_a_fixed_width_part_no_cells() {
+    let table = joined("é á      é\nè à      è\nê â      ê");
+    assert_eq!(table, "| é á | é |\n| --- | --- |\n| è à | è |\n| ê â | ê |");
+}
+
+#[test]
 fn a_cell_that_wraps_stays_one_cell() {
     let rows = [
         (700, ["Whale", "Food", "Range"]),

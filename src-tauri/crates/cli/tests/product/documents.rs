@@ -68,7 +68,7 @@ async fn an_unreadable_file_is_named_and_the_others_are_indexed() {
     let ran = home.run(&["add", &good, &home.file("torn.pdf", "%PDF-1.7 and no more")]).await;
     assert!(!ran.ok);
     assert_has(ran.err.lines().last().unwrap(), "torn.pdf");
-    assert_has(&ran.err, "good.pdf: no text could be read on page 2");
+    assert_has(&ran.err, "good.pdf: text may be missing from page 2");
     assert_eq!(found(&home, &["gannet"]).await, ["good.pdf"]);
 
     assert_has(home.run(&["add", "absent.txt"]).await.failure(), "absent.txt");

@@ -1,12 +1,45 @@
 //! The few marks inside a line without which its words would say something else.
 
-/// Starts raised text. Run together, ten squared would read as 102.
-pub(crate) fn raise(line: &mut String, raised: &str) {
-    if line.ends_with(|c: char| c.is_ascii_digit())
-        && raised.trim_start_matches(['-', '−']).starts_with(|c: char| c.is_ascii_digit())
-    {
-        line.push('^');
+/// Writes a line's runs of text. One exponent or footnote mark may come in several.
+#[derive(Default)]
+pub(crate) struct Pen {
+    was_raised: bool,
+}
+
+impl Pen {
+    /// Run together, ten squared would read as 102, and a word with its footnote's number as another word.
+    pub fn write(&mut self, line: &mut String, text: &str, is_raised: bool, is_struck: bool) {
+        if text.is_empty() {
+            return;
+        }
+        match (std::mem::replace(&mut self.was_raised, is_raised), is_raised) {
+            (false, true) if is_mark(text) && line.ends_with(can_carry_mark) => line.push('^'),
+            (true, false) if line.ends_with(|c: char| c.is_ascii_digit()) && starts_word(text) => {
+                line.push(' ')
+            }
+            _ => {}
+        }
+        if is_struck { strike(line, text) } else { line.push_str(text) }
     }
+}
+
+/// A number or a single letter, and not the end of a word, as in 1st.
+fn is_mark(raised: &str) -> bool {
+    let mut chars = raised.trim_start_matches(['-', '−', '–', '+']).chars();
+    match chars.next() {
+        Some('a'..='z' | 'A'..='Z') => !chars.next().is_some_and(char::is_alphabetic),
+        first => first.is_some_and(|c| c.is_ascii_digit()),
+    }
+}
+
+fn can_carry_mark(c: char) -> bool {
+    !c.is_whitespace() && !matches!(c, '(' | '[' | '（' | '^')
+}
+
+/// A number or a word, and not a symbol, as in 14C.
+fn starts_word(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
+        || text.chars().take(3).take_while(|c| c.is_lowercase() || c.is_uppercase()).count() == 3
 }
 
 /// Appends text that is crossed out. Unmarked, an old price would stand beside the new one as its equal.

@@ -10,7 +10,7 @@ mod tables;
 use std::mem;
 
 pub(crate) use grid::Grid;
-pub(crate) use inline::{mark_argument, raise, strike};
+pub(crate) use inline::{Pen, mark_argument, strike};
 pub(crate) use numerals::numeral;
 pub(crate) use tables::Span;
 use tables::Table;
@@ -232,17 +232,29 @@ fn one_line(text: &str) -> String {
 /// Appends `text` trimmed, with one space for each run of white space.
 fn push_line(line: &mut String, text: &str) {
     let start = line.len();
-    let mut spaced = false;
-    for c in text.chars() {
+    let (mut rest, mut spaced) = (text, false);
+    while let Some(c) = rest.chars().next() {
+        let mut length = c.len_utf8();
         if c.is_whitespace() {
             spaced = true;
         } else if !is_invisible(c) {
             if mem::take(&mut spaced) && line.len() > start {
                 line.push(' ');
             }
-            line.push(c);
+            length += tidy_bytes(&rest.as_bytes()[length..]);
+            line.push_str(&rest[..length]);
         }
+        rest = &rest[length..];
     }
+}
+
+/// How much of `text` surely needs no tidying, and so can be copied in one go.
+fn tidy_bytes(text: &[u8]) -> usize {
+    // Beyond ASCII, white space and invisible characters start with one of these.
+    let is_plain = |byte: &u8| !matches!(byte, 0..=b' ' | 0x7f | 0xc2 | 0xe1..=0xe3 | 0xef);
+    let is_tidy =
+        |at: usize| is_plain(&text[at]) || text[at] == b' ' && text.get(at + 1).is_some_and(is_plain);
+    (0..text.len()).find(|&at| !is_tidy(at)).unwrap_or(text.len())
 }
 
 fn tidy(text: &str) -> String {

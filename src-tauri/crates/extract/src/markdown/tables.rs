@@ -33,12 +33,23 @@ struct Cell {
 pub(crate) struct Table {
     caption: Vec<Block>,
     rows: Vec<Vec<Cell>>,
+    /// Rows that are shown last, wherever they were written.
+    footer: Vec<Vec<Cell>>,
+    footer_start: usize,
     is_layout: bool,
 }
 
 impl Table {
     pub fn start_row(&mut self) {
         self.rows.push(Vec::new());
+    }
+
+    pub fn start_footer(&mut self) {
+        self.footer_start = self.rows.len();
+    }
+
+    pub fn end_footer(&mut self) {
+        self.footer.extend(self.rows.drain(self.footer_start.min(self.rows.len())..));
     }
 
     pub fn drop_row(&mut self) {
@@ -69,7 +80,8 @@ impl Table {
         }
     }
 
-    pub(super) fn into_blocks(self) -> Vec<Block> {
+    pub(super) fn into_blocks(mut self) -> Vec<Block> {
+        self.rows.append(&mut self.footer);
         let holds_data = !self.is_layout
             && self.rows.iter().any(|row| row.iter().filter(|cell| !cell.blocks.is_empty()).count() > 1)
             && !self.rows.iter().flatten().any(Cell::is_page_column);

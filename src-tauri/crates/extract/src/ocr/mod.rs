@@ -1,5 +1,6 @@
 //! Reads the text in pictures: image files, and the pages of a PDF that hold none of their own.
 
+mod device;
 mod programs;
 mod transcript;
 
@@ -15,7 +16,8 @@ use image::imageops::FilterType::CatmullRom;
 use image::{DynamicImage, GrayImage};
 
 use crate::picture::Picture;
-use crate::{Job, Layout, Part, Recognised};
+use crate::{Job, Layout, Part, Recognised, in_app};
+pub use device::{ScanReader, SeenWord};
 pub use programs::check_ocr;
 use transcript::Transcript;
 
@@ -29,7 +31,23 @@ const MAX_ENLARGEMENT: f32 = 2.0;
 pub(crate) struct Ocr {
     pub settings: Settings,
     /// `None` when OCR is off or not installed.
-    program: Option<PathBuf>,
+    engine: Option<Engine>,
+}
+
+#[derive(Clone)]
+enum Engine {
+    Tesseract(PathBuf),
+    Device(ScanReader),
+}
+
+impl Engine {
+    /// `None` if it failed.
+    fn table(&self, scan: &GrayImage) -> Option<String> {
+        match self {
+            Self::Tesseract(program) => programs::tesseract(program, scan).ok(),
+            Self::Device(read) => device::table(*read, scan).ok(),
+        }
+    }
 }
 
 pub(crate) struct Draft {
@@ -72,12 +90,13 @@ fn scan(image: DynamicImage, max_pixels: f32) -> GrayImage {
 impl Ocr {
     pub fn from_environment() -> Result<Self> {
         let settings = Overrides::from_environment()?.settings()?;
-        let program = programs::find().ok().filter(|_| settings.ocr_mode != OcrMode::Off);
-        Ok(Self { settings, program })
+        let engine = in_app::scan_reader().map(Engine::Device);
+        let engine = engine.or_else(|| programs::find().ok().map(Engine::Tesseract));
+        Ok(Self { engine: engine.filter(|_| settings.ocr_mode != OcrMode::Off), settings })
     }
 
     pub fn is_on(&self) -> bool {
-        self.program.is_some()
+        self.engine.is_some()
     }
 
     pub fn max_pixels(&self) -> f32 {
@@ -123,10 +142,10 @@ impl Ocr {
     }
 
     fn read(&self, page: u32, scan: &GrayImage, own: Part) -> Result<Vec<Part>> {
-        let Some(table) = self.program.as_ref().and_then(|program| programs::tesseract(program, scan).ok())
-        else {
+        let Some(table) = self.engine.as_ref().and_then(|engine| engine.table(scan)) else {
             return Ok(vec![if matches!(own, Part::Blank) { Part::Unread } else { own }]);
         };
+        let own = if let Part::Stamp(text) = own { Part::Text(text) } else { own };
         let Transcript { mut text, pieces } = Transcript::parse(&table, scan.dimensions());
         // A page's own text is exact, so it stands unless it is only a small part of what the page shows.
         if let Part::Text(own_text) = &own

@@ -11,6 +11,8 @@ use super::paragraphs::Habits;
 
 /// A gap of this many line heights parts two cells of a row.
 pub(super) const CELL_GAP: f32 = 1.1;
+/// One of this many does so only if the rows around it have a gap there too.
+const CLOSE_CELL_GAP: f32 = 0.42;
 /// Justified text stretches most between sentences.
 const CELL_GAP_AFTER_SENTENCE: f32 = 2.5;
 /// A gap of this many line heights parts two words.
@@ -22,8 +24,7 @@ const LINE_END_HYPHEN: char = '\u{2}';
 pub(super) struct Line {
     /// A tab stands for a gap as wide as one between cells.
     pub text: String,
-    /// From left to right of each part between tabs.
-    pub cells: Vec<Range<f32>>,
+    pub cells: Vec<Cell>,
     pub left: f32,
     pub right: f32,
     pub bottom: f32,
@@ -33,6 +34,16 @@ pub(super) struct Line {
     /// The width of the part that could not have been wrapped on its own.
     pub first_word: f32,
     pub quarter_turns: u8,
+}
+
+/// A part of a line with more than a space on each side.
+pub(super) struct Cell {
+    /// From left to right.
+    pub span: Range<f32>,
+    /// Where in the line's text it starts.
+    start: usize,
+    /// The gap before it may be only a stretched space, and is written as one.
+    pub is_close: bool,
 }
 
 /// The glyphs of one line. There is at least one.
@@ -138,6 +149,14 @@ impl Glyph {
         last.left - self.right > 5.0 * self.height() && self.bottom - last.bottom > 0.25 * self.height()
     }
 
+    /// In type of a fixed width, where a space is as wide as a letter.
+    fn is_one_place_after(&self, last: &Self) -> bool {
+        let width = self.right - self.left;
+        [last.right - last.left, self.left - last.right]
+            .iter()
+            .all(|other| (other - width).abs() < 0.04 * width)
+    }
+
     fn follows(&self, last: &Self) -> bool {
         let overlap = self.bottom.min(last.bottom) - self.top.max(last.top);
         let height = self.height().min(last.height());
@@ -146,6 +165,15 @@ impl Glyph {
 }
 
 impl Line {
+    pub fn cell_texts(&self) -> impl Iterator<Item = (&Cell, &str)> {
+        let ends =
+            self.cells.iter().skip(1).map(|next| next.start.min(self.text.len())).chain([self.text.len()]);
+        self.cells
+            .iter()
+            .zip(ends)
+            .map(|(cell, end)| (cell, self.text.get(cell.start..end).unwrap_or_default().trim()))
+    }
+
     pub fn new(row: &Row) -> Option<Self> {
         let (glyphs, quarter_turns) = (&row.glyphs, row.quarter_turns);
         let first = glyphs.first()?;
@@ -155,7 +183,7 @@ impl Line {
         let mut text = String::with_capacity(glyphs.len() * 2);
         let (mut left, mut right) = (first.left, first.right);
         let mut first_word = None;
-        let (mut cells, mut cell_left) = (Vec::new(), left);
+        let (mut cells, mut cell) = (Vec::new(), Cell { span: left..right, start: 0, is_close: false });
         let is_raised =
             |glyph: &Glyph| glyph.height() < 0.85 * height && glyph.bottom < bottom - 0.25 * height;
         let mut last = first;
@@ -167,7 +195,7 @@ impl Line {
             if glyph.starts == Some(Start::Wrap) {
                 let word = glyphs[index..].chunk_by(|_, next| !next.after_space).next().unwrap_or_default();
                 Habits::default().mend_wrap(&mut text, &word.iter().map(|glyph| glyph.c).collect::<String>());
-                cell_left = cell_left.min(glyph.left);
+                cell.span.start = cell.span.start.min(glyph.left);
             }
             let cell_gap =
                 if text.ends_with(['.', '?', '!', ':']) { CELL_GAP_AFTER_SENTENCE } else { CELL_GAP };
@@ -180,9 +208,17 @@ impl Line {
                 && text.ends_with(|c: char| !c.is_whitespace())
             {
                 first_word.get_or_insert(right - left);
+                let is_close = !starts_cell
+                    && glyph.left - right > CLOSE_CELL_GAP * height
+                    && !glyph.is_one_place_after(last)
+                    && !text.ends_with(['.', '?', '!', ':', '•']);
                 text.push(if starts_cell { '\t' } else { ' ' });
-                if starts_cell {
-                    cells.push(mem::replace(&mut cell_left, glyph.left)..right);
+                if starts_cell || is_close {
+                    cell.span.end = right;
+                    cells.push(mem::replace(
+                        &mut cell,
+                        Cell { span: glyph.left..glyph.right, start: text.len(), is_close },
+                    ));
                 }
             }
             // Otherwise 556 with footnote 2 would read as 5562.
@@ -199,7 +235,8 @@ impl Line {
             push_plain(&mut text, glyph.c);
             (left, right) = (left.min(glyph.left), right.max(glyph.right));
         }
-        cells.push(cell_left..right);
+        cell.span.end = right;
+        cells.push(cell);
         text.truncate(text.trim_end().len());
         let first_word = first_word.unwrap_or(right - left);
         (!text.is_empty()).then_some(Self {

@@ -3,24 +3,29 @@
 mod cells;
 pub(crate) mod characters;
 mod columns;
+mod damage;
 mod document;
 mod forms;
 mod library;
 mod lines;
 mod markdown;
+mod operators;
 mod outline;
 pub(crate) mod paragraphs;
 mod pieces;
 mod tables;
 
+use std::path::Path;
 use std::thread;
 
 use baleen_store::Result;
 use baleen_store::settings::OcrMode;
+use lopdf::{Document, LoadOptions};
 use pdfium_render::prelude::*;
 
 use crate::ocr::{Draft, Ocr};
-use crate::{Job, Layout, Part};
+use crate::{Job, Layout, Part, faults};
+use damage::Health;
 pub(crate) use document::Pdf;
 pub use library::check_pdfium;
 use lines::{Line, Row};
@@ -34,21 +39,45 @@ const MAX_STAMP_CHARS: usize = 80;
 pub(crate) fn read(job: &Job, deliver: &mut dyn FnMut(Part) -> Result<()>) -> Result<()> {
     let (pdf, ocr) = (Pdf::open(job)?, Ocr::from_environment()?);
     let (path, password) = (job.path.clone(), pdf.password.clone());
-    let layout = thread::spawn(move || outline::read(&path, password));
-    let unread = |_| Draft { part: Part::Unread, scan: None };
-    let drafts =
-        (1..=pdf.pages()).map(|number| Ok(pdf.page(number).map_or_else(unread, |page| draft(&page, &ocr))));
+    let structure = thread::spawn(move || structure(&path, password));
+    // The pages that PDFium could open, each with whether it shows anything.
+    let mut opened = Vec::new();
+    let drafts = (1..=pdf.pages()).map(|number| {
+        let Ok(page) = pdf.page(number) else { return Ok(Draft { part: Part::Unread, scan: None }) };
+        let draft = draft(&page, &ocr);
+        opened.push((number, !matches!(draft.part, Part::Blank)));
+        Ok(draft)
+    });
     ocr.complete(drafts, deliver)?;
     // The text is worth having even if lopdf fails.
-    deliver(Part::Layout(Layout { viewable: true, ..layout.join().ok().flatten().unwrap_or_default() }))
+    let (layout, health) = structure.join().ok().flatten().unwrap_or_default();
+    let damaged = damage::pages(&health, &opened, pdf.pages());
+    if !opened.iter().any(|&(_, shows)| shows) && (!damaged.is_empty() || opened.len() < pdf.pages() as usize)
+    {
+        return Err(faults::damaged(&job.name, "the content of its pages is corrupt or cut short"));
+    }
+    deliver(Part::Damaged(damaged))?;
+    deliver(Part::Layout(Layout { viewable: true, ..layout }))
+}
+
+/// What PDFium does not tell. `None` for a file that only PDFium can make sense of.
+fn structure(path: &Path, password: Option<String>) -> Option<(Layout, Vec<Health>)> {
+    let document =
+        Document::load_with_options(path, LoadOptions { password, ..LoadOptions::default() }).ok()?;
+    // What could not be decrypted would be noise.
+    (!document.is_encrypted()).then(|| (outline::read(&document), damage::health(&document)))
 }
 
 fn draft(page: &PdfPage, ocr: &Ocr) -> Draft {
-    let part = read_page(page);
-    let needs_ocr = match &part {
-        Part::Text(_) if ocr.settings.ocr_mode == OcrMode::Always => true,
-        Part::Text(text) => text.chars().nth(MAX_STAMP_CHARS).is_none() && is_mostly_picture(page),
-        part => matches!(part, Part::Unread),
+    let part = match read_page(page) {
+        Part::Text(text) if text.chars().nth(MAX_STAMP_CHARS).is_none() && is_mostly_picture(page) => {
+            Part::Stamp(text)
+        }
+        part => part,
+    };
+    let needs_ocr = match part {
+        Part::Text(_) => ocr.settings.ocr_mode == OcrMode::Always,
+        _ => !matches!(part, Part::Blank),
     };
     let scan = || document::scan(page, ocr.settings.ocr_pdf_dpi.get().into(), ocr.max_pixels());
     Draft { part, scan: (needs_ocr && ocr.is_on()).then(scan).flatten() }

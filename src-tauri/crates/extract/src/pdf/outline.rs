@@ -1,25 +1,16 @@
 //! A PDF's title and bookmarks, through lopdf.
 
 use std::collections::HashSet;
-use std::path::Path;
 
-use lopdf::{Document, LoadOptions, decode_text_string};
+use lopdf::{Document, decode_text_string};
 
 use crate::{Heading, Layout};
 
 const MAX_HEADINGS: usize = 5000;
 const MAX_TITLE_CHARS: usize = 300;
 
-/// `None` for a file that only PDFium can make sense of.
-pub(super) fn read(path: &Path, password: Option<String>) -> Option<Layout> {
-    let document =
-        Document::load_with_options(path, LoadOptions { password, ..LoadOptions::default() }).ok()?;
-    // What could not be decrypted would be noise.
-    (!document.is_encrypted()).then(|| Layout {
-        title: title(&document),
-        outline: outline(&document),
-        ..Layout::default()
-    })
+pub(super) fn read(document: &Document) -> Layout {
+    Layout { title: title(document), outline: outline(document), ..Layout::default() }
 }
 
 fn title(document: &Document) -> Option<String> {

@@ -214,10 +214,14 @@ pub(super) fn is_row(line: &Line) -> bool {
     after_list_marker(&line.text).unwrap_or(&line.text).contains('\t')
 }
 
+fn is_next_row(above: &Line, below: &Line) -> bool {
+    is_row(above) && is_row(below) && is_under(above, below)
+}
+
 /// Rows are padded, and so further apart than lines of prose.
-pub(super) fn is_next_row(above: &Line, below: &Line) -> bool {
+pub(super) fn is_under(above: &Line, below: &Line) -> bool {
     let between = (below.bottoms.start - above.bottoms.end) / above.height;
-    is_row(above) && is_row(below) && pitch(above, below).is_some() && between <= MAX_PITCH
+    pitch(above, below).is_some() && between <= MAX_PITCH
 }
 
 fn ends_sentence(text: &str) -> bool {

@@ -12,7 +12,7 @@ use tokens::{Token, Tokens};
 
 use crate::Extracted;
 use crate::faults::{Flaw, Parsed};
-use crate::markdown::{raise, strike};
+use crate::markdown::Pen;
 use crate::xml::MAX_DEPTH;
 
 /// Where a group's text goes.
@@ -48,6 +48,7 @@ struct Group {
     is_hidden: bool,
     is_deleted: bool,
     is_struck: bool,
+    is_raised: bool,
     /// Not inherited.
     starts: Option<Aside>,
 }
@@ -73,7 +74,7 @@ struct Reader {
     substitutes_left: usize,
     /// After `\*`, a group that is not understood is left out.
     is_optional: bool,
-    starts_raised: bool,
+    pen: Pen,
 }
 
 pub(crate) fn read(bytes: &[u8]) -> Parsed<Extracted> {
@@ -120,7 +121,6 @@ impl Reader {
 
     fn close(&mut self) {
         self.flush();
-        self.starts_raised = false;
         let group = replace(&mut self.group, self.outer_groups.pop().unwrap_or_default());
         if group.target == Target::StyleName {
             let (number, name) = take(&mut self.style);
@@ -191,14 +191,16 @@ impl Reader {
             }
             b"uc" => group.substitutes = value.try_into().unwrap_or(0),
             b"plain" => {
-                (group.font, group.is_hidden, group.is_deleted, group.is_struck) = (None, false, false, false)
+                (group.font, group.is_hidden, group.is_deleted, group.is_struck) =
+                    (None, false, false, false);
+                group.is_raised = false;
             }
             b"hich" | b"loch" | b"dbch" => group.is_single_byte = word == b"hich",
             b"v" => group.is_hidden = is_on,
             b"deleted" => group.is_deleted = is_on,
             b"strike" | b"striked" => group.is_struck = is_on,
-            b"super" => self.starts_raised = true,
-            b"nosupersub" => self.starts_raised = false,
+            b"super" => group.is_raised = is_on,
+            b"sub" | b"nosupersub" => group.is_raised = false,
             b"s" if group.target == Target::StyleName => self.style.0 = value,
             _ if group.target != Target::Story => {}
             b"s" => self.story.set_heading(self.heading_styles.get(&value).copied()),
@@ -244,14 +246,7 @@ impl Reader {
         match self.group.target {
             _ if self.group.is_hidden || self.group.is_deleted => {}
             Target::Story => {
-                if take(&mut self.starts_raised) {
-                    raise(&mut self.story.line, text);
-                }
-                if self.group.is_struck {
-                    strike(&mut self.story.line, text);
-                } else {
-                    self.story.line.push_str(text);
-                }
+                self.pen.write(&mut self.story.line, text, self.group.is_raised, self.group.is_struck);
             }
             Target::ListMarker => self.story.marker.push_str(text),
             Target::StyleName => self.style.1.push_str(text),

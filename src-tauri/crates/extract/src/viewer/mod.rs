@@ -83,11 +83,12 @@ impl Viewer {
     }
 
     async fn ask(&self, file: &Shown, request: Request) -> Result<Vec<u8>> {
+        // Without a child too, so that a screen of thumbnails decodes one picture at a time.
+        let mut kept = self.0.lock().await;
         if !worker::is_available() {
             let job = file.job();
             return blocking(move || Opened::new(&job)?.answer(request)).await;
         }
-        let mut kept = self.0.lock().await;
         // Out of its place until it has answered, so that a failed or abandoned exchange ends it.
         let mut child = match kept.take() {
             Some(child) => child,

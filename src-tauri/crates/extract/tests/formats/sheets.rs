@@ -198,3 +198,18 @@ fn years_that_group_the_columns_stay_above_them() {
         "| | 2023 | | 2024 | |\n|---|---|---|---|---|\n| Sea | H1 | H2 | H1 | H2 |\n| Ross | 1 | 2 | 3 | 4 |"
     );
 }
+
+#[test]
+fn what_is_crossed_out_in_a_sheet_is_marked() {
+    let styles = r#"<styleSheet><fonts><font><strike val="0"/></font><font><strike/></font></fonts>
+        <cellXfs><xf fontId="0"/><xf fontId="1" numFmtId="9"/></cellXfs></styleSheet>"#;
+    let strings = "<sst><si><t>Ross</t></si><si><r><t>May </t></r><r><rPr/><t>June</t></r></si></sst>";
+    let sheet = r#"<row><c t="s"><v>0</v></c><c t="s" s="1"><v>0</v></c><c t="s" s="1"><v>1</v></c></row>
+        <row><c s="1"><v>0.5</v></c><c s="1"/>
+        <c t="inlineStr"><is><r><rPr><strike/></rPr><t>9</t></r><r><t>8</t></r></is></c></row>"#;
+    let file = xlsx("", sheet, &[("styles", "s.xml", styles), ("sharedStrings", "t.xml", strings)]);
+    assert_eq!(
+        text("a.xlsx", &file),
+        "# Data\n\n| Ross | ~~Ross~~ | ~~May~~ June |\n|---|---|---|\n| ~~50%~~ | | ~~9~~8 |"
+    );
+}

@@ -146,3 +146,38 @@ fn a_slide_that_fails_its_checksum_is_not_believed() {
     let fault = read("a.pptx", &file, None).unwrap_err();
     assert!(fault.message.contains("checksum"), "{fault}");
 }
+
+/// The order in which rows of text boxes are read, with the columns further apart than the rows.
+fn read_in_rows(rows: &[&[&str]]) -> String {
+    let boxes = (0..).zip(rows).flat_map(|(row, texts)| {
+        (0..)
+            .zip(*texts)
+            .map(move |(column, text)| shape(&area([column * 90, row * 22 + 1 - column % 2, 50, 20]), text))
+    });
+    let shapes: Vec<_> = boxes.chain([shape(&area([900, 0, 50, 200]), "Aside")]).collect();
+    text("a.pptx", &deck(&["a.xml"], &[("slide", "a.xml", &page("sld", &shapes))])).replace("\n\n", " ")
+}
+
+#[test]
+fn a_value_follows_the_label_beside_it() {
+    assert_eq!(read_in_rows(&[&["Length", "30 m"], &["Mass", "150 t"]]), "Length 30 m Mass 150 t Aside");
+    assert_eq!(read_in_rows(&[&["Sea", "Ross"], &["Food", "Krill"]]), "Sea Ross Food Krill Aside");
+    assert_eq!(
+        read_in_rows(&[&["Blue", "1", "Fin", "2"], &["Sei", "3", "Gray", "4"]]),
+        "Blue 1 Fin 2 Sei 3 Gray 4 Aside"
+    );
+}
+
+#[test]
+fn a_caption_follows_the_figure_or_heading_above_it() {
+    assert_eq!(read_in_rows(&[&["30 m", "150 t"], &["Length", "Mass"]]), "30 m Length 150 t Mass Aside");
+    let prose = "They sieve krill from the water with their baleen.";
+    assert_eq!(read_in_rows(&[&["Blue", "Fin"], &[prose, "Fish."]]), format!("Blue {prose} Fin Fish. Aside"));
+}
+
+#[test]
+fn a_raised_mark_is_marked_once_however_many_runs_it_has() {
+    let raised = |text| format!(r#"<a:r><a:rPr baseline="30000"/><a:t>{text}</a:t></a:r>"#);
+    let line = format!("<p:sp><a:p><a:r><a:t>krill</a:t></a:r>{}{}</a:p></p:sp>", raised(1), raised(2));
+    assert_eq!(text("a.pptx", &deck(&["a.xml"], &[("slide", "a.xml", &page("sld", &[line]))])), "krill^12");
+}

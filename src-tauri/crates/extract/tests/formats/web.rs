@@ -47,6 +47,7 @@ fn a_page_is_read_in_the_encoding_that_it_declares_or_has() {
         assert_eq!(text("a.html", &GBK.encode(&page).0), "季度预算已批准");
     }
     assert_eq!(text("a.html", &KOI8_R.encode("<meta charset='koi8-r'>я").0), "я");
+    assert_eq!(text("a.xhtml", &KOI8_R.encode("<?xml version='1.0' encoding='koi8-r'?><p>я").0), "я");
     assert_eq!(text("a.html", b"<meta charset=utf-8>caf\xc3\xa9 \xff"), "café \u{fffd}");
     assert_eq!(text("a.html", "\u{feff}<meta charset=gbk>café".as_bytes()), "café");
 }
@@ -103,5 +104,47 @@ fn figures_and_words_that_only_look_apart_do_not_run_together() {
         ("<ol type=a start=2><li>x<ol type=I><li>y</ol></ol>", "b. x\n    I. y"),
     ] {
         assert_eq!(text("a.html", markup.as_bytes()), expected);
+    }
+}
+
+#[test]
+fn a_raised_mark_does_not_join_its_word_or_number() {
+    for (markup, expected) in [
+        ("krill<sup>1</sup> in 2020.<sup>2</sup> 磷虾<sup>3</sup>", "krill^1 in 2020.^2 磷虾^3"),
+        (
+            "10<sup><a href=#n>2</a></sup><sup>3</sup> 45<sup>a</sup> 2<sup><b>1</b>0</sup>",
+            "10^2^3 45^a 2^10",
+        ),
+        ("1<sup>st</sup> krill<sup>[4]</sup> <sup>14</sup>C", "1st krill[4] 14C"),
+        ("<sup>1</sup>2024 only<p><sup>2</sup>See above", "1 2024 only\n\n2 See above"),
+        ("1851<a epub:type=noteref>7</a> whale<a href='notes.xhtml#n8'>8</a>", "1851^7 whale^8"),
+        ("5<span style='vertical-align: super'>2</span> on page <a href=#p>12</a>", "5^2 on page 12"),
+    ] {
+        assert_eq!(text("a.html", markup.as_bytes()), expected);
+    }
+}
+
+#[test]
+fn a_break_in_the_source_is_no_space_in_chinese() {
+    let page =
+        "<p>须鲸 \n  吃\r\n\n<b>磷虾</b>，\n“很多” 很多\nkrill\ncafé<p>고래는\n먹는다<pre>须\n鲸</pre>";
+    assert_eq!(
+        text("a.html", page.as_bytes()),
+        "须鲸吃磷虾，“很多” 很多 krill café\n\n고래는 먹는다\n\n```\n须\n鲸\n```"
+    );
+}
+
+#[test]
+fn a_reversed_list_counts_down() {
+    let page = "<ol reversed><li>a<ol reversed start=9><li>x<li>y</ol><li>b<li>c</ol>";
+    assert_eq!(text("a.html", page.as_bytes()), "3. a\n    9. x\n    8. y\n2. b\n1. c");
+}
+
+#[test]
+fn a_tables_footer_comes_last() {
+    for end in ["</tfoot>", "<tbody>"] {
+        let page =
+            format!("<table><thead><tr><th>Sea<th>N<tfoot><tr><td>All<td>3{end}<tr><td>Ross<td>3</table>");
+        assert_eq!(text("a.html", page.as_bytes()), "| Sea | N |\n|---|---|\n| Ross | 3 |\n| All | 3 |");
     }
 }

@@ -94,7 +94,8 @@ impl Format {
 #[derive(Default)]
 pub(super) struct Formats {
     defined: HashMap<u32, Format>,
-    of_styles: Vec<u32>,
+    /// The format of each style, and whether its font is crossed out.
+    of_styles: Vec<(u32, bool)>,
     pub from_1904: bool,
 }
 
@@ -103,13 +104,17 @@ impl Formats {
         self.defined.insert(id, Format::of_code(code));
     }
 
-    pub fn add_style(&mut self, format: u32) {
+    pub fn add_style(&mut self, format: u32, is_struck: bool) {
         self.defined.entry(format).or_insert_with(|| Format::built_in(format));
-        self.of_styles.push(format);
+        self.of_styles.push((format, is_struck));
+    }
+
+    pub fn is_struck(&self, style: usize) -> bool {
+        self.of_styles.get(style).is_some_and(|&(_, is_struck)| is_struck)
     }
 
     pub fn show(&self, number: f64, style: usize) -> String {
-        let format = self.of_styles.get(style).and_then(|id| self.defined.get(id));
+        let format = self.of_styles.get(style).and_then(|(id, _)| self.defined.get(id));
         format.unwrap_or(&Format::General).show(number, self.from_1904)
     }
 }

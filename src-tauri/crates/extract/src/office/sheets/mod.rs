@@ -1,6 +1,7 @@
 //! Workbooks: each sheet is a section under its name.
 
 pub(super) mod formats;
+mod strings;
 pub(super) mod xls;
 pub(super) mod xlsx;
 

@@ -40,7 +40,7 @@ pub(in crate::office) fn read(workbook: &[u8]) -> Parsed<Extracted> {
             PASSWORD => return Err(Flaw::UnknownCipher),
             DATE_SYSTEM => formats.from_1904 = record.u16()? == 1,
             FORMAT => formats.define(record.u16()?.into(), &record.string()?),
-            STYLE => formats.add_style(record.skip(2)?.u16()?.into()),
+            STYLE => formats.add_style(record.skip(2)?.u16()?.into(), false),
             SHEET => {
                 let start = u32::from_le_bytes(record.bytes()?) as usize;
                 let [visibility, _, length] = record.bytes()?;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::mem::take;
 
 use super::formats::Formats;
+use super::strings::{Text, struck, unescape};
 use super::{Sheet, truth};
 use crate::archive::Archive;
 use crate::faults::{Flaw, Parsed};
@@ -47,13 +48,21 @@ pub(in crate::office) fn read(archive: &mut Archive, main: &str, title: Option<S
 }
 
 fn read_styles(archive: &mut Archive, part: &str, formats: &mut Formats) -> Parsed<()> {
+    let mut struck_fonts = Vec::new();
     archive.walk(part, |node| {
         match node {
             Node::Open("cellStyleXfs" | "dxfs", _) => return Ok(Step::Skip),
             Node::Open("numFmt", tag) => {
                 formats.define(tag.parse("numFmtId").unwrap_or(0), &tag.string("formatCode"))
             }
-            Node::Open("xf", tag) => formats.add_style(tag.parse("numFmtId").unwrap_or(0)),
+            Node::Open("font", _) => struck_fonts.push(false),
+            Node::Open("strike", tag) => {
+                struck_fonts.last_mut().into_iter().for_each(|is| *is = tag.flag("val").unwrap_or(true))
+            }
+            Node::Open("xf", tag) => {
+                let font = struck_fonts.get(tag.parse("fontId").unwrap_or(0));
+                formats.add_style(tag.parse("numFmtId").unwrap_or(0), font == Some(&true));
+            }
             Node::Close("cellXfs") => return Ok(Step::Stop),
             _ => {}
         }
@@ -61,18 +70,14 @@ fn read_styles(archive: &mut Archive, part: &str, formats: &mut Formats) -> Pars
     })
 }
 
-fn read_strings(archive: &mut Archive, part: &str) -> Parsed<Vec<Box<str>>> {
-    let (mut strings, mut string) = (Vec::new(), String::new());
+fn read_strings(archive: &mut Archive, part: &str) -> Parsed<Vec<Text>> {
+    let (mut strings, mut string) = (Vec::new(), Text::default());
     archive.walk(part, |node| {
         match node {
             // A pronunciation guide.
             Node::Open("rPh", _) => return Ok(Step::Skip),
-            Node::Text("t", text) => string.push_str(text),
-            Node::Close("si") => {
-                strings.push(unescape(&string).into());
-                string.clear();
-            }
-            _ => {}
+            Node::Close("si") => strings.push(take(&mut string)),
+            node => string.read(&node),
         }
         Ok(Step::Next)
     })?;
@@ -91,13 +96,13 @@ enum Holds {
 fn read_cells(
     archive: &mut Archive,
     part: &str,
-    strings: &[Box<str>],
+    strings: &[Text],
     formats: &Formats,
     is_calculated: bool,
 ) -> Parsed<Grid> {
     let mut grid = Grid::default();
     let (mut row, mut column, mut style, mut holds) = (0u32, 0u32, 0, Holds::Number);
-    let (mut value, mut formula) = (String::new(), String::new());
+    let (mut value, mut formula, mut inline) = (String::new(), String::new(), None::<Text>);
     archive.walk(part, |node| {
         match node {
             Node::Open("rPh" | "extLst", _) => return Ok(Step::Skip),
@@ -117,9 +122,15 @@ fn read_cells(
                 value.clear();
                 formula.clear();
             }
-            Node::Text("v" | "t", text) => value.push_str(text),
+            Node::Open("is", _) => inline = Some(Text::default()),
+            Node::Text("v", text) => value.push_str(text),
             Node::Text("f", text) => formula.push_str(text),
             Node::Close("c") => {
+                let is_struck = formats.is_struck(style);
+                if let Some(text) = inline.take() {
+                    grid.set(row, column, &text.shown(is_struck));
+                    return Ok(Step::Next);
+                }
                 // Libraries write formulas that nothing has worked out yet, some with a zero for a value.
                 let is_pending = value.is_empty() || !is_calculated && value == "0";
                 let shown: Cow<str> = match holds {
@@ -131,7 +142,7 @@ fn read_cells(
                     },
                     Holds::SharedString => {
                         let string = value.trim().parse().ok().and_then(|index: usize| strings.get(index));
-                        Cow::from(&**string.ok_or_else(|| Flaw::damaged("the text of a cell is missing"))?)
+                        string.ok_or_else(|| Flaw::damaged("the text of a cell is missing"))?.shown(is_struck)
                     }
                     Holds::Truth => truth(matches!(value.trim(), "1" | "true")).into(),
                     Holds::IsoDate => {
@@ -139,7 +150,8 @@ fn read_cells(
                     }
                     Holds::Text => unescape(&value),
                 };
-                grid.set(row, column, &shown);
+                let needs_marks = is_struck && !matches!(holds, Holds::SharedString);
+                grid.set(row, column, &if needs_marks { struck(&shown).into() } else { shown });
             }
             Node::Open("mergeCell", tag) => {
                 if let Some((first, last)) = tag.string("ref").split_once(':')
@@ -148,7 +160,7 @@ fn read_cells(
                     grid.merge_down(row, column, last_row);
                 }
             }
-            _ => {}
+            node => inline.iter_mut().for_each(|text| text.read(&node)),
         }
         Ok(Step::Next)
     })?;
@@ -185,27 +197,4 @@ fn position(name: &str) -> Option<(u32, u32)> {
         column.checked_mul(26)?.checked_add(u32::from(letter.to_ascii_uppercase() - b'A') + 1)
     })?;
     Some((digits.parse().ok()?, column))
-}
-
-/// Excel writes the characters that XML forbids as `_x000D_`.
-fn unescape(text: &str) -> Cow<'_, str> {
-    if !text.contains("_x") {
-        return text.into();
-    }
-    let (mut plain, mut rest) = (String::new(), text);
-    while let Some((before, after)) = rest.split_once("_x") {
-        let code = after.get(..5).and_then(|code| u32::from_str_radix(code.strip_suffix('_')?, 16).ok());
-        plain.push_str(before);
-        rest = match code.and_then(char::from_u32) {
-            Some(c) => {
-                plain.push(c);
-                &after[5..]
-            }
-            None => {
-                plain.push_str("_x");
-                after
-            }
-        };
-    }
-    (plain + rest).into()
 }

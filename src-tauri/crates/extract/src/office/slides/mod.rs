@@ -1,5 +1,6 @@
 //! PPTX: each slide's shapes in reading order, then its speaker's notes.
 
+mod labels;
 mod order;
 mod shapes;
 

@@ -1,15 +1,41 @@
 //! The order in which a person reads a slide's shapes.
 
 /// With more shapes a slide is a drawing, and is simply read from the top.
-const MAX_SHAPES_TO_CUT: usize = 200;
-const DOWN: usize = 1;
-const ACROSS: usize = 0;
+pub(super) const MAX_SHAPES_TO_CUT: usize = 200;
+pub(super) const DOWN: usize = 1;
+pub(super) const ACROSS: usize = 0;
 
 /// Both are across, then down.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Area {
     pub start: [i64; 2],
     pub size: [i64; 2],
+}
+
+impl Area {
+    pub fn middle(self, axis: usize) -> i64 {
+        self.start[axis].saturating_add(self.size[axis] / 2)
+    }
+
+    fn end(self, axis: usize) -> i64 {
+        self.start[axis].saturating_add(self.size[axis])
+    }
+
+    /// Whether the two share a column, going `ACROSS`, or a row, going `DOWN`.
+    pub fn is_in_line(self, other: Self, axis: usize) -> bool {
+        let holds = |a: Self, b: Self| (a.start[axis]..a.end(axis)).contains(&b.middle(axis));
+        let start_together =
+            self.start[axis] == other.start[axis] && self.size[axis].min(other.size[axis]) > 0;
+        holds(self, other) && holds(other, self) || axis == ACROSS && start_together
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        let start = [ACROSS, DOWN].map(|axis| self.start[axis].min(other.start[axis]));
+        Self {
+            start,
+            size: [ACROSS, DOWN].map(|axis| self.end(axis).max(other.end(axis)).saturating_sub(start[axis])),
+        }
+    }
 }
 
 /// Cuts the shapes in two at the widest gap, again and again, so that a column is read to its end.

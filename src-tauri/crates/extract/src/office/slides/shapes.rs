@@ -2,10 +2,11 @@
 
 use std::mem::take;
 
+use super::labels::{self, Look};
 use super::order::{self, Area};
 use crate::archive::Archive;
 use crate::faults::Parsed;
-use crate::markdown::{Flow, Span, Style, numeral, raise, strike};
+use crate::markdown::{Flow, Pen, Span, Style, numeral};
 use crate::office::equations::Equation;
 use crate::office::graphics::Graphics;
 use crate::xml::{Attributes, Node, Step};
@@ -24,6 +25,7 @@ pub(super) struct Shape {
     pub flow: Flow,
     pub area: Option<Area>,
     pub placeholder: Option<Placeholder>,
+    look: Look,
     members: Vec<Shape>,
 }
 
@@ -60,7 +62,8 @@ impl Shape {
 /// The shapes' text, in reading order.
 pub(super) fn join(shapes: Vec<Shape>) -> Flow {
     let shown = shapes.into_iter().filter(|shape| !shape.flow.is_empty());
-    let mut placed: Vec<_> = shown.map(|shape| (shape.area.unwrap_or_default(), shape.flow)).collect();
+    let mut placed =
+        labels::pair(shown.map(|shape| (shape.area.unwrap_or_default(), shape.look, shape.flow)).collect());
     order::sort(&mut placed);
     let mut flow = Flow::default();
     placed.into_iter().for_each(|(_, each)| flow.append(each));
@@ -88,6 +91,8 @@ struct Reader<'a> {
     line: String,
     level: usize,
     bullet: Bullet,
+    pen: Pen,
+    font: (u32, bool),
     is_raised: bool,
     is_struck: bool,
     equation: Equation,
@@ -104,14 +109,7 @@ pub(super) fn read(archive: &mut Archive, part: &str, graphics: Option<Graphics>
             Node::Open("Fallback" | "extLst" | "lstStyle", _) => return Ok(Step::Skip),
             Node::Open(name, tag) => reader.open(name, tag),
             Node::Text("t", text) => {
-                if take(&mut reader.is_raised) {
-                    raise(&mut reader.line, text);
-                }
-                if reader.is_struck {
-                    strike(&mut reader.line, text);
-                } else {
-                    reader.line.push_str(text);
-                }
+                reader.pen.write(&mut reader.line, text, reader.is_raised, reader.is_struck)
             }
             Node::Close("spTree") => has_ended = true,
             Node::Close(name) => reader.close(name),
@@ -157,6 +155,7 @@ impl Reader<'_> {
             }
             "r" | "fld" => (self.is_raised, self.is_struck) = (false, false),
             "rPr" => {
+                self.font = (tag.parse("sz").unwrap_or(0), tag.flag("b") == Some(true));
                 self.is_raised = tag.parse::<i32>("baseline").is_some_and(|offset| offset > 0);
                 self.is_struck = tag.get("strike").is_some_and(|kind| kind != "noStrike");
             }
@@ -194,9 +193,11 @@ impl Reader<'_> {
 
     fn end_paragraph(&mut self) {
         let (line, depth, bullet) = (take(&mut self.line), take(&mut self.level), take(&mut self.bullet));
+        let font = take(&mut self.font);
         if line.trim().is_empty() {
             return;
         }
+        self.shape.look.add_paragraph(&line, font);
         let before = self.counts[depth];
         self.counts[depth..].fill(0);
         let is_listed = self.shape.is("body") && !self.is_notes && self.shape.flow.table().is_none();

@@ -6,7 +6,7 @@ use super::Shared;
 use super::numbering::Label;
 use super::styles::Properties;
 use super::symbols::symbol;
-use crate::markdown::{Flow, Span, Style, raise, strike};
+use crate::markdown::{Flow, Pen, Span, Style};
 use crate::office::equations::Equation;
 use crate::office::graphics::Graphics;
 use crate::xml::{Attributes, Node, Step};
@@ -14,6 +14,7 @@ use crate::xml::{Attributes, Node, Step};
 #[derive(Default)]
 struct Paragraph {
     text: String,
+    pen: Pen,
     properties: Properties,
     /// Its end was deleted, so it runs on into the next.
     is_joined: bool,
@@ -161,16 +162,8 @@ impl<'a> Story<'a> {
 
     fn write(&mut self, text: &str) {
         let Frame { paragraph, run, .. } = &mut self.frame;
-        if run.is_hidden {
-            return;
-        }
-        if run.is_raised && !ends_raised(&paragraph.text) {
-            raise(&mut paragraph.text, text);
-        }
-        if run.is_struck {
-            strike(&mut paragraph.text, text);
-        } else {
-            paragraph.text.push_str(text);
+        if !run.is_hidden {
+            paragraph.pen.write(&mut paragraph.text, text, run.is_raised, run.is_struck);
         }
     }
 
@@ -242,9 +235,4 @@ impl<'a> Story<'a> {
             _ => {}
         }
     }
-}
-
-/// Word may split one exponent into several runs.
-fn ends_raised(text: &str) -> bool {
-    text.trim_end_matches(|c: char| c.is_ascii_digit()).trim_end_matches(['-', '−']).ends_with('^')
 }

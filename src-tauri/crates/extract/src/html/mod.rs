@@ -1,16 +1,19 @@
 //! HTML and XHTML, from a stream of tags: no tree is built, and nothing recurses.
 
+mod breaks;
+mod tags;
+
 use std::borrow::Cow;
 use std::mem::take;
 
 use encoding_rs::Encoding;
-use html5gum::{State, Token, Tokenizer};
+use html5gum::{Token, Tokenizer};
 
 use crate::faults::Parsed;
-use crate::markdown::{Flow, Span, Style, mark_argument, numeral, raise, strike};
+use crate::markdown::{Flow, Pen, Span, Style, mark_argument, numeral};
 use crate::{Extracted, plain};
-
-type Tag = html5gum::StartTag<()>;
+use breaks::SOURCE_BREAK;
+use tags::{Tag, attribute, is_block, is_math, is_raised, is_unseen, is_void, number, numerals, raw_state};
 
 /// Elements nested deeper give their text to the one around them, as in a browser.
 const MAX_DEPTH: usize = 512;
@@ -28,8 +31,17 @@ pub(crate) fn parse(bytes: &[u8]) -> Parsed<(String, Flow)> {
         Some(encoding) => encoding.decode(bytes).0,
         None => plain::decode(bytes)?.into(),
     };
-    let mut page = Page::default();
-    let mut tokens = Tokenizer::new(&*text);
+    let mut page = read_page(&text, Vec::new());
+    // A list that counts down starts from its length, which only its end tells.
+    if !page.countdowns.is_empty() {
+        page = read_page(&text, page.countdowns);
+    }
+    Ok((page.title, page.flow))
+}
+
+fn read_page(text: &str, known_countdowns: Vec<u32>) -> Page {
+    let mut page = Page { known_countdowns, ..Page::default() };
+    let mut tokens = Tokenizer::new(text);
     while let Some(Ok(token)) = tokens.next() {
         match token {
             Token::StartTag(tag) => {
@@ -46,48 +58,32 @@ pub(crate) fn parse(bytes: &[u8]) -> Parsed<(String, Flow)> {
             _ => {}
         }
     }
+    page.close_from(0);
     page.end_paragraph();
-    Ok((page.title, page.flow))
+    page
 }
 
 fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
     Tokenizer::new(&bytes[..bytes.len().min(DECLARATION_BYTES)]).flatten().find_map(|token| {
-        let Token::StartTag(tag) = token else { return None };
-        let label = attribute(&tag, "charset").map(Cow::into_owned).or_else(|| {
-            Some(attribute(&tag, "content")?.to_lowercase().split_once("charset=")?.1.to_owned())
-        });
-        let label = label.filter(|_| tag.name.as_slice() == b"meta")?;
+        let label = match token {
+            Token::StartTag(tag) if tag.name.as_slice() == b"meta" => {
+                attribute(&tag, "charset").map(Cow::into_owned).or_else(|| {
+                    Some(attribute(&tag, "content")?.to_lowercase().split_once("charset=")?.1.to_owned())
+                })?
+            }
+            // XHTML's way.
+            Token::Comment(text) if text.starts_with(b"?xml") => String::from_utf8_lossy(&text)
+                .split_once("encoding=")?
+                .1
+                .split(['"', '\''])
+                .nth(1)?
+                .to_owned(),
+            _ => return None,
+        };
         // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
         Encoding::for_label_no_replacement(label.trim_matches(['"', '\'', ';']).as_bytes())
             .map(Encoding::output_encoding)
     })
-}
-
-fn raw_state(name: &[u8]) -> Option<State> {
-    match name {
-        b"title" | b"textarea" => Some(State::RcData),
-        b"script" => Some(State::ScriptData),
-        b"style" | b"iframe" | b"xmp" | b"noembed" => Some(State::RawText),
-        _ => None,
-    }
-}
-
-fn attribute<'a>(tag: &'a Tag, name: &str) -> Option<Cow<'a, str>> {
-    tag.attributes.get(name.as_bytes()).map(|value| String::from_utf8_lossy(value))
-}
-
-fn number(tag: &Tag, name: &str) -> Option<u32> {
-    attribute(tag, name)?.trim().parse().ok()
-}
-
-fn numerals(list: &Tag) -> &'static str {
-    match attribute(list, "type").as_deref() {
-        Some("a") => "lowerLetter",
-        Some("A") => "upperLetter",
-        Some("i") => "lowerRoman",
-        Some("I") => "upperRoman",
-        _ => "decimal",
-    }
 }
 
 /// What an element hands down to its content.
@@ -98,6 +94,7 @@ struct Context {
     is_code: bool,
     is_quote: bool,
     is_struck: bool,
+    is_raised: bool,
     heading: Option<u8>,
     lists: usize,
 }
@@ -105,11 +102,18 @@ struct Context {
 struct Element {
     name: String,
     context: Context,
-    /// The number of a counted list's next item, and its kind of numerals.
-    count: Option<(u32, &'static str)>,
+    count: Option<Count>,
     /// Where its text starts in the line.
     start: usize,
     children_closed: usize,
+}
+
+/// How a list numbers its items.
+struct Count {
+    next: u32,
+    numerals: &'static str,
+    /// Which of the page's lists that count down it is.
+    countdown: Option<usize>,
 }
 
 #[derive(Default)]
@@ -120,7 +124,12 @@ struct Page {
     line: String,
     /// Waits for the first paragraph of a list's item.
     marker: Option<String>,
-    starts_raised: bool,
+    pen: Pen,
+    /// The lengths of the lists that count down: so far, and from an earlier reading.
+    countdowns: Vec<u32>,
+    known_countdowns: Vec<u32>,
+    /// The link that is open leads to a place in a page, as one to a footnote does.
+    is_in_reference: bool,
     /// Where in the line the last link ended.
     link_end: Option<usize>,
 }
@@ -137,15 +146,12 @@ impl Page {
         } else if context.is_code && !context.is_hidden {
             self.line.push_str(text);
         } else if !context.is_hidden {
-            if take(&mut self.starts_raised) {
-                raise(&mut self.line, text);
-            }
-            if context.is_struck {
-                return strike(&mut self.line, &text.replace('\n', " "));
-            }
-            let mut lines = text.split('\n');
-            self.line.extend(lines.next());
-            lines.for_each(|line| self.line.extend([" ", line]));
+            let is_note = take(&mut self.is_in_reference)
+                && text.bytes().all(|byte| byte.is_ascii_digit())
+                && !self.line.ends_with(['#', '§', '-', '–', '/', ':']);
+            let text: Cow<str> =
+                if text.contains('\n') { text.replace('\n', SOURCE_BREAK).into() } else { text.into() };
+            self.pen.write(&mut self.line, &text, context.is_raised || is_note, context.is_struck);
         }
     }
 
@@ -161,6 +167,12 @@ impl Page {
             }
             self.start_content(name, tag);
         }
+        let raises = is_raised(name, tag);
+        // Two marks side by side are not one number.
+        if raises && !context.is_raised {
+            self.pen = Pen::default();
+        }
+        context.is_raised = raises || context.is_raised && !is_block(name);
         match name {
             "pre" | "xmp" => context.is_code = true,
             "del" | "s" | "strike" => context.is_struck = true,
@@ -175,11 +187,12 @@ impl Page {
         let matters = context.is_hidden
             || is_block(name)
             || is_math(name)
-            || matches!(name, "sup" | "ruby" | "select" | "button" | "del" | "s" | "strike");
+            || raises
+            || matches!(name, "ruby" | "select" | "button" | "del" | "s" | "strike");
         if is_void(name) || !matters {
             return;
         }
-        let count = (name == "ol").then(|| (number(tag, "start").unwrap_or(1), numerals(tag)));
+        let count = (name == "ol").then(|| self.start_count(tag));
         self.open.push(Element {
             name: name.to_owned(),
             context,
@@ -192,13 +205,29 @@ impl Page {
         }
     }
 
+    fn start_count(&mut self, list: &Tag) -> Count {
+        let countdown = attribute(list, "reversed").map(|_| self.countdowns.len());
+        self.countdowns.extend(countdown.map(|_| 0));
+        let length = countdown.and_then(|at| self.known_countdowns.get(at).copied());
+        Count { next: number(list, "start").or(length).unwrap_or(1), numerals: numerals(list), countdown }
+    }
+
     fn start_content(&mut self, name: &str, tag: &Tag) {
         match name {
             "br" => self.line.push('\n'),
-            // Only a style sheet parts the entries of a menu.
-            "a" if self.link_end == Some(self.line.len()) => self.line.push(' '),
+            "a" => {
+                self.is_in_reference = attribute(tag, "href").is_some_and(|target| target.contains('#'));
+                // Only a style sheet parts the entries of a menu.
+                if self.link_end == Some(self.line.len())
+                    && !is_raised(name, tag)
+                    && !self.context().is_raised
+                {
+                    self.line.push(' ');
+                } else if self.link_end == Some(self.line.len()) {
+                    self.pen = Pen::default();
+                }
+            }
             "button" => self.line.push(' '),
-            "sup" => self.starts_raised = true,
             "img" => self.write_apart(&attribute(tag, "alt").unwrap_or_default()),
             "input" => match attribute(tag, "type").unwrap_or_default().to_lowercase().as_str() {
                 "checkbox" | "radio" => {
@@ -211,9 +240,10 @@ impl Page {
                 let list =
                     self.open.iter_mut().rfind(|element| matches!(&*element.name, "ul" | "ol" | "menu"));
                 self.marker = Some(match list.and_then(|list| list.count.as_mut()) {
-                    Some((count, numerals)) => {
-                        let own = number(tag, "value").unwrap_or(*count);
-                        *count = own.saturating_add(1);
+                    Some(Count { next, numerals, countdown }) => {
+                        let own = number(tag, "value").unwrap_or(*next);
+                        *next = own.saturating_add_signed(if countdown.is_some() { -1 } else { 1 });
+                        countdown.iter().for_each(|&at| self.countdowns[at] += 1);
                         format!("{}.", numeral(own, numerals))
                     }
                     None => "-".into(),
@@ -227,6 +257,7 @@ impl Page {
                     self.flow.table().into_iter().for_each(|table| table.mark_as_layout());
                 }
             }
+            "tfoot" => self.flow.table().into_iter().for_each(|table| table.start_footer()),
             "tr" => self.flow.table().into_iter().for_each(|table| table.start_row()),
             "td" | "th" => {
                 let [columns, rows] = ["colspan", "rowspan"].map(|name| number(tag, name).unwrap_or(1));
@@ -250,6 +281,9 @@ impl Page {
             "dt" | "dd" => (&["dt", "dd"], &["dl", "table"]),
             "td" | "th" => (&["td", "th", "caption"], &["table"]),
             "tr" => (&["tr", "td", "th", "caption"], &["table"]),
+            "thead" | "tbody" | "tfoot" => {
+                (&["thead", "tbody", "tfoot", "tr", "td", "th", "caption"], &["table"])
+            }
             "option" => (&["option"], &["select"]),
             "rt" | "rp" => (&["rt", "rp"], &["ruby"]),
             _ if is_block(name) => (&["p"], &["table", "button"]),
@@ -264,7 +298,7 @@ impl Page {
 
     fn close(&mut self, name: &[u8]) {
         if name == b"a" {
-            self.link_end = Some(self.line.len());
+            (self.link_end, self.is_in_reference) = (Some(self.line.len()), false);
         }
         let is_heading = |name: &[u8]| matches!(name, [b'h', b'1'..=b'6']);
         let ends_block = is_block(&String::from_utf8_lossy(name));
@@ -288,16 +322,17 @@ impl Page {
     fn close_from(&mut self, at: usize) {
         while self.open.len() > at {
             let Element { name, context, .. } = &self.open[self.open.len() - 1];
-            let (ends_table, ends_item) = (name == "table", name == "li");
+            let (ends_table, ends_footer, ends_item) = (name == "table", name == "tfoot", name == "li");
             if !context.is_hidden && is_block(name) {
                 self.end_paragraph();
                 if ends_table {
                     self.flow.end_table();
+                } else if ends_footer {
+                    self.flow.table().into_iter().for_each(|table| table.end_footer());
                 } else if ends_item {
                     self.marker = None;
                 }
             }
-            self.starts_raised = false;
             if let Some(element) = self.open.pop() {
                 self.end_argument(&element);
             }
@@ -334,42 +369,10 @@ impl Page {
             _ if context.is_quote => Style::Quote,
             _ => Style::Plain,
         };
+        if !context.is_code && !self.line.is_ascii() && self.line.contains(SOURCE_BREAK) {
+            self.line = breaks::mend(&self.line);
+        }
         self.flow.paragraph(style, &self.line);
         self.line.clear();
     }
-}
-
-fn is_unseen(name: &str, tag: &Tag) -> bool {
-    match name {
-        "script" | "style" | "template" | "title" | "svg" | "iframe" | "noembed" | "rt" | "rp"
-        | "annotation" => true,
-        "option" => attribute(tag, "selected").is_none(),
-        // A page may hide itself until its scripts have run.
-        "html" | "body" => false,
-        _ => {
-            attribute(tag, "hidden").is_some_and(|value| value != "until-found")
-                || attribute(tag, "style")
-                    .is_some_and(|style| style.replace(' ', "").contains("display:none"))
-        }
-    }
-}
-
-#[rustfmt::skip]
-fn is_math(name: &str) -> bool {
-    matches!(name, "mfrac" | "mi" | "mn" | "mo" | "mover" | "mpadded" | "mroot" | "mrow" | "msqrt" | "mstyle" | "msub"
-        | "msubsup" | "msup" | "mtext" | "munder" | "munderover")
-}
-
-#[rustfmt::skip]
-fn is_void(name: &str) -> bool {
-    matches!(name, "area" | "base" | "br" | "col" | "embed" | "frame" | "hr" | "img" | "input" | "link" | "meta"
-        | "param" | "source" | "track" | "wbr")
-}
-
-#[rustfmt::skip]
-fn is_block(name: &str) -> bool {
-    matches!(name, "address" | "article" | "aside" | "blockquote" | "body" | "caption" | "center" | "dd" | "details"
-        | "dialog" | "div" | "dl" | "dt" | "fieldset" | "figcaption" | "figure" | "footer" | "form" | "h1" | "h2"
-        | "h3" | "h4" | "h5" | "h6" | "header" | "hr" | "legend" | "li" | "main" | "menu" | "nav" | "ol" | "p"
-        | "pre" | "section" | "summary" | "table" | "tbody" | "td" | "tfoot" | "th" | "thead" | "tr" | "ul" | "xmp")
 }
