@@ -1,7 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { X509Certificate } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { connect } from "node:tls";
-import { COMPUTER } from "./support/network.ts";
+import { COMPUTER, env } from "./support/network.ts";
 import { expect, PLAIN, SECURE, test } from "./support/test.ts";
 
 const DAY_MS = 86_400_000;
@@ -35,6 +36,9 @@ test.describe(() => {
     await phone.finishPairing();
     await expect(app.dialog).toContainText("“Android” is paired.");
     await app.button("Done").click();
+    await expect(app.region("Phones and other devices")).toContainText(
+      /Last seen.*own certificate/,
+    );
 
     const devtools = await phone.page.context().newCDPSession(phone.page);
     expect((await devtools.send("Page.getAppManifest")).errors).toEqual([]);
@@ -54,7 +58,7 @@ test.describe(() => {
 test("the certificate follows the computer's address", async ({ paired, network, baleen }) => {
   const moved = "192.168.77.40";
   network.moveComputer(moved);
-  const { address, code } = await baleen.call("devices.invite", {});
+  const { address, code, trust } = await baleen.call("devices.invite", {});
   expect(address).toBe(`https://${moved}:8000`);
   await paired.page.goto(address);
   await paired.page.getByLabel("Pairing code").fill("AAAA-AAAA");
@@ -62,6 +66,13 @@ test("the certificate follows the computer's address", async ({ paired, network,
   await expect(paired.page.getByRole("alert")).toContainText("wrong, used or expired");
   await paired.page.getByLabel("Pairing code").fill(code.toLowerCase());
   await paired.finishPairing();
+
+  const fingerprintAt = async (address: string) => {
+    network.moveComputer(address);
+    return (await baleen.call("devices.invite", {})).trust?.fingerprint;
+  };
+  expect(await fingerprintAt("10.7.0.3")).not.toBe(trust?.fingerprint);
+  expect(await fingerprintAt(COMPUTER)).toBe(trust?.fingerprint);
 });
 
 test("the certificate is of the kind that iOS and Android ask for", async ({ baleen }) => {
@@ -74,6 +85,13 @@ test("the certificate is of the kind that iOS and Android ask for", async ({ bal
       socket.destroy();
     }).on("error", reject);
   });
+  const text = execFileSync("openssl", ["x509", "-noout", "-ext", "nameConstraints"], {
+    env,
+    input: authority.toString(),
+  });
+  expect(String(text)).toMatch(
+    /critical\s+Permitted:\s+DNS:[\w-]+\.(local|invalid)\s+IP:192\.168\.77\.0\/255\.255\.255\.0\s*$/,
+  );
   expect([authority.ca, leaf?.ca]).toEqual([true, false]);
   expect(leaf?.subjectAltName).toBe(`IP Address:${COMPUTER}`);
   expect(leaf?.keyUsage).toEqual(["1.3.6.1.5.5.7.3.1"]);

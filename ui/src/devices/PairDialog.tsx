@@ -48,7 +48,10 @@ function Steps({ view, onClose }: Omit<Props, "devices">) {
   const [address, setAddress] = useState<string>();
   const [round, setRound] = useState(0);
   const [step, setStep] = useState<keyof typeof t.steps>("trust");
-  const { data, failure, expired } = useInvitation(address, JSON.stringify([port, round]));
+  const { data, failure, expired, replaced } = useInvitation(
+    address,
+    JSON.stringify([port, round]),
+  );
   const trust = step === "trust" && data?.trust;
 
   const { lan, port_enabled } = view.preferences;
@@ -66,8 +69,10 @@ function Steps({ view, onClose }: Omit<Props, "devices">) {
       {!data && !failure && <Skeleton />}
       {data?.trust && <Segmented label={t.step} options={t.steps} value={step} onValue={go} />}
       {trust && <TrustStep trust={trust} />}
+      {data && !trust && replaced && <Skeleton />}
       {data &&
         !trust &&
+        !replaced &&
         (expired ? <Note tone="warning">{t.expired}</Note> : <CodeStep {...data} />)}
       {data && data.addresses.length > 1 && (
         <Select

@@ -16,14 +16,15 @@ function inTurn<T>(work: () => Promise<T>): Promise<T> {
 
 /** A pairing code for as long as it is on screen. A change of `occasion` makes a new one. */
 export function useInvitation(address: string | undefined, occasion: string) {
-  const [result, setResult] = useState<Result<Invitation>>({});
+  const [result, setResult] = useState<Result<Invitation> & { key?: string }>({});
+  const key = `${address} ${occasion}`;
   const [expired, setExpired] = useState(false);
 
   useEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;
     inTurn(() => call("devices.invite", { address })).then(
       (data) => {
-        setResult({ data });
+        setResult({ data, key });
         setExpired(false);
         timer = setTimeout(setExpired, data.expires_at - Date.now(), true);
       },
@@ -34,7 +35,7 @@ export function useInvitation(address: string | undefined, occasion: string) {
         .catch(report)
         .finally(() => clearTimeout(timer));
     };
-  }, [address, occasion]);
+  }, [address, key]);
 
-  return { ...result, expired };
+  return { ...result, expired, replaced: result.key !== key };
 }

@@ -11,19 +11,18 @@ const REGISTER_AFTER_MS = 2000;
 
 export function start() {
   watchConnection();
-  onNotice((notice) => {
-    // An upgrade restarts the runtime, and so the stream. Failing to look is no news.
-    if (notice.type === "reset") offerUpdate().catch(() => {});
-    keepCopy(notice);
-  });
+  onNotice(follow);
   // Plain HTTP has no service worker, and a private window may refuse one. The app then works online only.
   const workers = navigator.serviceWorker as ServiceWorkerContainer | undefined;
-  workers?.addEventListener("controllerchange", () => keepCopy({ type: "reset" }));
+  workers?.addEventListener("controllerchange", () => follow({ type: "reset" }));
   setTimeout(() => workers?.register("/sw.js").catch(() => {}), REGISTER_AFTER_MS);
-  keepCopy({ type: "reset" });
+  // The stream's first notice may have come before this module.
+  if (hasWorker()) follow({ type: "reset" });
 }
 
-function keepCopy(notice: Notice) {
+function follow(notice: Notice) {
+  // An upgrade restarts the runtime, and so the stream. Failing to look is no news.
+  if (notice.type === "reset") offerUpdate().catch(() => {});
   if (!hasWorker()) return;
   mirror(notice);
   if (notice.type === "reset") void import("./offline").then(({ drafts }) => drafts.catchUp());

@@ -38,7 +38,10 @@ export function ShareDialog({ share, onClose }: { share: Share; onClose(): void 
   return (
     <Modal className="dialog" label={t.title} onClose={onClose}>
       <div className="stack">
-        <h2>{t.title}</h2>
+        {/* A key that was meant for the page must not decide. */}
+        <h2 tabIndex={-1} data-autofocus className="shared-title">
+          {t.title}
+        </h2>
         {!isEmpty(taken) && (
           <>
             <p>{t.body}</p>

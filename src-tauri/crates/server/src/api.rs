@@ -17,6 +17,7 @@ use futures_util::{Stream, StreamExt, TryStreamExt};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use tokio_util::io::{ReaderStream, StreamReader};
+use tokio_util::sync::CancellationToken;
 
 use crate::body::read_json;
 use crate::errors::ApiError;
@@ -26,7 +27,8 @@ const MAX_INPUT_BYTES: usize = 16 << 20;
 
 type Answer<T> = Result<T, ApiError>;
 
-pub(crate) fn routes() -> Router<Runtime> {
+/// Streams end at `close`, so none outlives the port or LAN mode. Their clients connect again if they may.
+pub(crate) fn routes(close: CancellationToken) -> Router<Runtime> {
     Router::new()
         .route("/openapi.json", get(async || Json(baleen_runtime::openapi())))
         .route("/events", get(listen))
@@ -34,6 +36,7 @@ pub(crate) fn routes() -> Router<Runtime> {
         .route("/blobs", post(upload))
         .route("/blobs/{blob}", get(download))
         .route("/{command}", post(call))
+        .layer(Extension(close))
 }
 
 async fn call(
@@ -51,8 +54,11 @@ async fn call(
     Ok(Json(runtime.call(caller, &command, input).await?))
 }
 
-async fn listen(State(runtime): State<Runtime>) -> impl IntoResponse {
-    stream(&runtime, runtime.notices().map(|notice| event(&notice)))
+async fn listen(
+    State(runtime): State<Runtime>,
+    Extension(close): Extension<CancellationToken>,
+) -> impl IntoResponse {
+    stream(close, runtime.notices().map(|notice| event(&notice)))
 }
 
 #[derive(Deserialize)]
@@ -62,6 +68,7 @@ struct Position {
 
 async fn watch(
     State(runtime): State<Runtime>,
+    Extension(close): Extension<CancellationToken>,
     Path(run): Path<String>,
     position: Result<Query<Position>, QueryRejection>,
     headers: HeaderMap,
@@ -73,18 +80,15 @@ async fn watch(
         Ok(entry) => entry.seq.iter().fold(event(&entry), |event, seq| event.id(seq.to_string())),
         Err(fault) => event(&json!({"error": fault})).event("error"),
     });
-    Ok(stream(&runtime, events))
+    Ok(stream(close, events))
 }
 
 fn event(data: &impl Serialize) -> Event {
     Event::default().json_data(data).unwrap_or_default()
 }
 
-fn stream<S: Stream<Item = Event> + Send + 'static>(
-    runtime: &Runtime,
-    events: S,
-) -> impl IntoResponse + use<S> {
-    let events = events.take_until(runtime.stopping.clone().cancelled_owned()).map(Ok::<_, Infallible>);
+fn stream(close: CancellationToken, events: impl Stream<Item = Event> + Send + 'static) -> impl IntoResponse {
+    let events = events.take_until(close.cancelled_owned()).map(Ok::<_, Infallible>);
     ([("x-accel-buffering", "no")], Sse::new(events).keep_alive(KeepAlive::default()))
 }
 

@@ -37,7 +37,7 @@ const MAX_ROUNDS: u32 = 8;
 
 /// After `close` no connection is accepted, and the open ones finish their requests.
 pub(crate) async fn accept(mut listener: TcpListener, runtime: Runtime, close: CancellationToken) {
-    let site = Arc::new((crate::router(runtime.clone()), runtime.clone()));
+    let site = Arc::new((crate::router(runtime.clone(), close.clone()), runtime.clone()));
     while let Some((stream, peer)) = close.run_until_cancelled(Listener::accept(&mut listener)).await {
         // Each token should leave at once, and not wait to share a packet.
         drop(stream.set_nodelay(true));

@@ -21,6 +21,7 @@ use axum::routing::get;
 use axum::{Json, Router};
 use baleen_runtime::{Runtime, VERSION};
 use serde_json::{Value, json};
+use tokio_util::sync::CancellationToken;
 use tower_service::Service;
 
 pub use port::Port;
@@ -58,13 +59,13 @@ async fn respond(runtime: &Runtime, router: &Router, arrival: Arrival, mut reque
     response
 }
 
-fn router(runtime: Runtime) -> Router {
+fn router(runtime: Runtime, close: CancellationToken) -> Router {
     Router::new()
         .route("/healthz", get(health))
         .route("/readyz", get(readiness))
         .route("/metrics", get(metrics))
         .merge(gateway::routes())
-        .nest("/api", api::routes())
+        .nest("/api", api::routes(close))
         .merge(pairing::routes())
         .merge(ui::routes())
         .method_not_allowed_fallback(

@@ -97,7 +97,7 @@ struct Way {
     own: Option<(Host, u16)>,
 }
 
-/// A reverse proxy comes first: it needs no certificate installed.
+/// A stated address comes first, and then a reverse proxy, which needs no certificate installed.
 fn ways_in(runtime: &Runtime) -> Result<Vec<Way>> {
     let closed = |message: &str| Fault::new(Code::Conflict, message);
     let PortState::Listening { url, .. } = runtime.port.lock().clone() else {
@@ -129,7 +129,8 @@ fn ways_in(runtime: &Runtime) -> Result<Vec<Way>> {
     let direct: Vec<_> = direct.collect();
     let mut ways: Vec<_> =
         proxies.filter(|proxy| direct.iter().all(|own| own.address != proxy.address)).collect();
-    ways.extend(direct);
+    let place = if settings.lan_address.host().is_some() { 0 } else { ways.len() };
+    ways.splice(place..place, direct);
     match (ways.is_empty(), bound.is_loopback()) {
         (false, _) => Ok(ways),
         (true, true) => Err(closed(

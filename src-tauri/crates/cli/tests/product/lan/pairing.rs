@@ -108,6 +108,18 @@ async fn revoking_ends_one_devices_streams_and_lasts() {
 }
 
 #[tokio::test]
+async fn turning_lan_mode_off_ends_a_devices_stream() {
+    let home = Home::new().await.env("BALEEN_LAN_ADDRESS", NAME);
+    std::fs::create_dir_all(home.data()).unwrap();
+    std::fs::write(home.data().join("settings.json"), r#"{"lan": true}"#).unwrap();
+    let server = home.serve().await;
+    let phone = Phone::paired(&server, "Phone").await;
+    let stream = Events::of(phone.request(Method::GET, "/api/events").send().await.unwrap());
+    home.call("settings.update", json!({"lan": false})).await;
+    patiently("the stream to end", stream.rest()).await;
+}
+
+#[tokio::test]
 async fn the_terminal_shows_the_codes_or_says_what_is_missing() {
     let home = Home::new().await;
     assert_has(home.run(&["pair"]).await.failure(), "baleen serve");
@@ -117,12 +129,12 @@ async fn the_terminal_shows_the_codes_or_says_what_is_missing() {
 
     let home = on_lan(NAME).await.env("AUTH_ALLOWED_HOSTS", "proxy.test");
     let server = home.serve().await;
-    let proxied = home.run(&["pair"]).await.out;
+    let proxied = home.run(&["pair", "--address", "proxy.test"]).await.out;
     assert!(proxied.contains("https://proxy.test/pair#") && !proxied.contains("fingerprint"), "{proxied}");
     assert_has(home.run(&["pair", "--address", "other.test"]).await.failure(), "https://proxy.test");
 
     let mut phone = Phone::new(&server).await;
-    let direct = home.run(&["pair", "--address", &phone.url]).await.out;
+    let direct = home.run(&["pair"]).await.out;
     assert!(direct.contains("fingerprint") && direct.contains('█'), "{direct}");
     let code = direct.split_once("/pair#").unwrap().1.lines().next().unwrap();
     assert_eq!(phone.pair(code, "Phone").await.status(), 200);
