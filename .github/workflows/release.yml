@@ -26,9 +26,11 @@ jobs:
         with:
           node-version: 24
       - uses: mamba-org/setup-micromamba@v2
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile default
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --no-self-update --profile default
       - name: The tag is the version
         run: test "$GITHUB_REF_NAME" = "v$(cargo pkgid --package baleen | sed 's/.*[#@]//')"
+      - name: Let the tests make namespaces of their own
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: cargo xtask test
 
   desktop:
@@ -52,10 +54,10 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --no-self-update --profile minimal
       - name: Install what the AppImage carries
         if: runner.os == 'Linux'
-        run: apt-get update && apt-get install --yes --no-install-recommends file librsvg2-dev libayatana-appindicator3-dev xdg-utils
+        run: apt-get update && apt-get install --yes --no-install-recommends file librsvg2-dev xdg-utils
       - name: Import the signing certificate, if there is one
         if: runner.os == 'Windows'
         shell: pwsh
@@ -104,7 +106,7 @@ jobs:
         with:
           distribution: temurin
           java-version: 21
-      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target aarch64-linux-android
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --no-self-update --profile minimal --target aarch64-linux-android
       - name: Install the NDK and the platform
         run: |
           "$ANDROID_HOME/cmdline-tools/latest/bin/sdkmanager" "ndk;$NDK_VERSION" "platforms;android-37.0"

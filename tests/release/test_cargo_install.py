@@ -26,6 +26,8 @@ def test_it_serves_the_ui_and_answers_once_doctors_command_is_run(baleen, provid
         # Reuses the compiled dependencies, and leaves the checkout's own programs as they are.
         "CARGO_BUILD_BUILD_DIR": str(target),
         "CARGO_TARGET_DIR": str(target / "package" / "cargo-install"),
+        # A wrapper gives Baleen's own crates other file names, so that none passes for the checkout's.
+        "RUSTC_WORKSPACE_WRAPPER": "env",
     }
     shell = {name: value for name, value in shell.items() if not re.match("CARGO_(PKG|MANIFEST)_", name)}
     install = ["cargo", "install", "--locked", "--git", REPOSITORY.as_uri(), "baleen", "--root", installed]

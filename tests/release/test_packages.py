@@ -139,7 +139,7 @@ class TestServer:
         user = int(stage["USER"].partition(":")[0])
         variables = dict(pair.split("=") for pair in shlex.split(stage["ENV"]))
         variables |= connected(provider) | {"PORT": str(port)}
-        health = root.command("sh", "-c", stage["HEALTHCHECK"].partition("CMD ")[2], user=user, **variables)
+        health = root.command(*json.loads(stage["HEALTHCHECK"].partition("CMD ")[2]), user=user, **variables)
         assert subprocess.run(health).returncode != 0
 
         provider.script({"content": ANSWER, "cite": QUOTE})

@@ -10,6 +10,8 @@ mod documents;
 mod folders;
 mod gateway;
 mod images;
+#[cfg(unix)]
+mod installed;
 mod lan;
 mod meaning;
 // Only there does a variable name the certificates to trust.
