@@ -8,10 +8,10 @@ use baleen_runtime::{Errand, Notice};
 use baleen_store::{Blobs, Fault, Result};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use futures_util::StreamExt;
+use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tauri::ipc::{Channel, InvokeBody, Request, Response};
 use tauri::{AppHandle, State};
-use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::task::JoinHandle;
 

@@ -51,10 +51,11 @@ def test_the_command_line_and_the_server_say_why_they_cannot_start(baleen, disk,
 @TROUBLES
 def test_the_app_says_in_a_dialog_why_it_cannot_start(baleen, desktop, disk, trouble, cause):
     trouble(disk)
-    with desktop.launch() as app:
-        desktop.wait_for_words(cause)
+    with desktop.launch(stderr=subprocess.PIPE) as app:
+        desktop.wait_for_words("The data folder could not be used")
         desktop.close("Baleen could not start")
         assert app.wait() == 1
+        assert f"{disk.path}/data: {cause}" in app.stderr.read()
     disk.mend()
     with desktop.launch():
         desktop.wait_for_words("Before")
@@ -128,3 +129,19 @@ def test_the_window_says_that_the_disk_is_full_and_keeps_what_was_typed(baleen, 
         window.type("#composer", ENTER)
         window.wait_for_text('[data-state="done"]', "With room.")
         assert_whole(baleen)
+
+
+def test_a_question_in_a_terminal_says_that_the_disk_filled_up(baleen, disk, provider):
+    provider.script(HELD)
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    command = [*baleen.launcher, built("baleen"), "ask", "Hello"]
+    with subprocess.Popen(command, env=baleen.environment, **pipes) as asking:
+        eventually("the call", provider.bodies)
+        disk.fill()
+        provider.release()
+        _, complaint = asking.communicate()
+    assert asking.returncode == 1
+    assert b"disk is full" in complaint
+    disk.mend()
+    assert [chat["title"] for chat in baleen.call("conversations.list")["items"]] == ["Hello"]
+    assert_whole(baleen)

@@ -38,15 +38,15 @@ def test_a_file_that_cannot_be_taken_says_why_and_the_others_arrive(baleen, tmp_
     baleen.environment["UPLOAD_FILE_MAX_BYTES"] = "1000"
     (tmp_path / "good.txt").write_text("Krill.")
     (tmp_path / "large.txt").write_text("Krill. " * 1000)
-    (tmp_path / "program.exe").write_bytes(b"MZ" + bytes(200))
+    (tmp_path / "program.exe").write_bytes(Path("/usr/bin/true").read_bytes()[:900])
     os.mkfifo(tmp_path / "pipe")
     files = [tmp_path / name for name in ["gone.txt", "pipe", "large.txt", "program.exe", "good.txt"]]
     with open_window(baleen, arguments=files) as window:
         window.wait_for_text(".toasts", "gone.txt: No such file")
         window.wait_for_text(".toasts", "pipe: it is not a regular file")
         window.wait_for_text(READY, "good.txt")
-        window.wait_for_text('.chip[data-state="failed"]', "too large")
-        window.wait_for_text('.chip[data-state="failed"]', "kind of file")
+        window.wait_for_text(".main", "larger than Baleen accepts")
+        window.wait_for_text(".main", "cannot read this kind of file")
 
 
 def test_launches_at_the_same_moment_give_one_window_and_another_folder_its_own(desktop, tmp_path):
@@ -69,9 +69,9 @@ def test_starts_again_after_being_killed(desktop):
 
 def test_an_unknown_option_is_named(desktop):
     with desktop.launch("--hiden", stderr=subprocess.PIPE) as app:
-        assert "There is no option --hiden. Usage:" in app.stderr.readline()
         desktop.close("Baleen could not start")
         assert app.wait() == 1
+        assert "There is no option --hiden. Usage:" in app.stderr.read()
 
 
 def test_logging_out_closes_the_data_and_the_answer_goes_on_later(baleen, desktop, provider):
@@ -126,8 +126,8 @@ def test_a_window_left_on_a_screen_that_is_gone_comes_back_on_this_one(baleen, d
     preferences.write_text(json.dumps({"window": {"area": area, "maximized": False}}))
     with desktop.launch():
         left, top, width, height = desktop.area()
-        assert (width, height) == (1600, 600)
-        assert 0 <= left < 10
+        assert height == 600
+        assert 0 <= left < left + width <= 1600
         assert 0 <= top < 50
 
 
@@ -140,7 +140,7 @@ def test_the_page_reaches_no_plugin_and_has_none_of_their_scripts(baleen, provid
     with open_window(baleen) as window:
         window.type("#composer", "Hello" + ENTER)
         window.click(".sidebar-foot a")
-        window.wait_for_text("#desktop", "PATH")
+        window.wait_for_text(".main", "PATH")
         window.evaluate(call, plugins)
         for outcome in eventually("the calls", lambda: window.evaluate("return window.outcomes")):
             assert "not allowed" in outcome

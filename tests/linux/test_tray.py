@@ -10,7 +10,7 @@ def switch(window, label):
     """Flips it, and waits until it has taken."""
     selector = f'[role="switch"][aria-label="{label}"]'
     window.click(".sidebar-foot a")
-    window.wait_for_text("#desktop", label)
+    window.wait_for_text(".main", label)
     state = f"return document.querySelector('{selector}').ariaChecked"
     before = window.evaluate(state)
     window.evaluate(f"document.querySelector('{selector}').click()")
@@ -75,8 +75,9 @@ def test_the_login_entry_starts_this_folder_in_the_tray(baleen, desktop, panel, 
         panel.menu()
         assert baleen.call("app.status")["host"] == "desktop"
         assert desktop.windows() == []
-        panel.click_icon()
+        panel.choose("Settings")
         desktop.wait_for_words("Humpback survey")
+        desktop.wait_for_words("Default model")
     desktop.wait_until_closed()
 
     with open_window(baleen) as window:
@@ -133,7 +134,7 @@ def test_settings_say_which_baleen_a_terminal_would_run(baleen, tmp_path):
         for folder, words in [(older.parent, "runs baleen 0.0.1"), (built("baleen").parent, "works in your")]:
             (tmp_path / ".profile").write_text(f'echo Welcome; PATH="{folder}:$PATH"\n')
             window.click(".sidebar-foot a")
-            window.wait_for_text("#desktop", words)
+            window.wait_for_text(".main", words)
             # There is no tray here, and this build has no source of updates.
             assert "Keep running" not in window.text(".main")
             assert "Updates" not in window.text(".main")

@@ -75,6 +75,7 @@ def check(window, outcome):
     window.evaluate("location.hash = '#/'")
     window.wait_until_gone("#updates")
     window.click(".sidebar-foot a")
+    window.wait_for_text(".main", "PATH")
     window.click_text("Check now")
     window.wait_for_text("#updates", outcome)
 

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image, ImageGrab
+from PIL import Image, ImageGrab, ImageOps
 
 from support.baleen import Baleen
 from support.processes import built, eventually, running
@@ -33,7 +33,9 @@ class Desktop(ABC):
         path = Path(self.baleen.environment["HOME"]) / "screen.png"
 
         def shown() -> bool:
-            self.picture().save(path)
+            picture = self.picture()
+            # Without the black of an empty desktop, and larger, it is read far better.
+            ImageOps.scale(picture.crop(picture.getbbox()), 2).save(path, compress_level=1)
             read = self.run("env", "OMP_THREAD_LIMIT=1", "tesseract", path, "-", "--psm", 11)
             return words in " ".join(read.split())
 

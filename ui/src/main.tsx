@@ -29,7 +29,6 @@ async function start() {
   await firstFrame();
   startNotices();
   watchDrops().catch(report);
-  void transport.shell?.().then((shell) => shell.followMenus());
   void transport.android?.().then((android) => android.start());
   prefetchWhenIdle();
 }

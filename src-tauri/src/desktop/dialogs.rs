@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use baleen_store::{Code, Fault, Result, blocking};
+use baleen_store::{Code, Fault, Result, blocking, report};
 use tauri::{AppHandle, Manager, WebviewWindow, Wry};
-use tauri_plugin_dialog::{Dialog, DialogExt, FileDialogBuilder, FilePath, MessageDialogKind};
+use tauri_plugin_dialog::{Dialog, FileDialogBuilder, FilePath, MessageDialogKind};
 
 use crate::words::Words;
 
@@ -16,7 +16,11 @@ pub async fn pick_files(window: WebviewWindow, title: String) -> Result<Vec<Path
 
 #[tauri::command]
 pub async fn pick_folder(window: WebviewWindow, title: String) -> Result<Option<PathBuf>> {
-    let dialog = chooser(&window)?.set_title(title);
+    let mut dialog = chooser(&window)?.set_title(title);
+    // GTK would begin in Recent, where no folder can be chosen.
+    if let Ok(home) = window.path().home_dir() {
+        dialog = dialog.set_directory(home);
+    }
     blocking(|| dialog.blocking_pick_folder().map(path_of).transpose()).await
 }
 
@@ -47,36 +51,47 @@ fn replace(path: &Path, text: &str) -> std::io::Result<()> {
 }
 
 fn chooser(window: &WebviewWindow) -> Result<FileDialogBuilder<Wry>> {
-    let dialog: &Dialog<Wry> = super::plugins::state(window.app_handle(), tauri_plugin_dialog::init)?;
-    Ok(dialog.file().set_parent(window))
+    Ok(dialog(window.app_handle())?.file().set_parent(window))
+}
+
+fn dialog(app: &AppHandle) -> Result<&Dialog<Wry>> {
+    super::plugins::state(app, tauri_plugin_dialog::init)
 }
 
 fn path_of(chosen: FilePath) -> Result<PathBuf> {
     chosen.into_path().map_err(Fault::internal)
 }
 
-/// Someone who double-clicked the app has no terminal to read. Returns when they have seen this.
-pub fn cannot_start(fault: &Fault) {
+/// For a failure before there is an app. Returns when the user has seen it.
+pub fn cannot_start(fault: Fault) {
     #[cfg(target_os = "linux")]
     if ["DISPLAY", "WAYLAND_DISPLAY"].iter().all(|name| std::env::var_os(name).is_none()) {
-        return;
+        return report(Err(fault));
     }
-    let words = Words::of_system();
-    let title = words.say("Baleen could not start", "Baleen 无法启动");
-    let text = match (fault.code, &fault.detail) {
-        (Code::Storage, Some(cause)) => words
-            .say(fault.message.clone(), format!("无法使用数据文件夹（{cause}）。请检查剩余空间和权限。")),
-        _ => fault.message.clone(),
-    };
-    let tell = move |app: &AppHandle| {
-        let handle = app.clone();
-        app.dialog().message(text).title(title).kind(MessageDialogKind::Error).show(move |_| handle.exit(1));
-    };
-    let app = tauri::Builder::default().plugin(tauri_plugin_dialog::init()).setup(|app| {
-        tell(app.handle());
+    let app = tauri::Builder::default().setup(|app| {
+        give_up(app.handle(), fault);
         Ok(())
     });
     if let Ok(app) = app.build(crate::context()) {
         app.run_return(|_, _| {});
     }
+}
+
+/// Says why the app cannot start, and ends it. Someone who double-clicked it has no terminal to read.
+pub fn give_up(app: &AppHandle, fault: Fault) {
+    let (app, words) = (app.clone(), Words::of_system());
+    let text = match (fault.code, &fault.detail) {
+        (Code::Storage, Some(cause)) => {
+            words.say(fault.message.clone(), format!("无法使用数据文件夹（{cause}）。请检查剩余空间和权限。"))
+        }
+        _ => fault.message.clone(),
+    };
+    report(Err(fault));
+    tauri::async_runtime::spawn_blocking(move || {
+        if let Ok(dialog) = dialog(&app) {
+            let title = words.say("Baleen could not start", "Baleen 无法启动");
+            dialog.message(text).title(title).kind(MessageDialogKind::Error).blocking_show();
+        }
+        app.exit(1);
+    });
 }

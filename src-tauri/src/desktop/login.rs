@@ -44,9 +44,9 @@ fn quoted(path: &Path) -> String {
         format!("\"{path}{}\"", if path.ends_with('\\') { "\\" } else { "" })
     } else {
         // A desktop entry's Exec: quoted as an argument, then escaped as a value.
-        let argument = ['\\', '"', '`', '$'].iter().fold(path.into_owned(), |text, &special| {
-            text.replace(special, &format!("\\{special}"))
-        });
+        let argument = ['\\', '"', '`', '$']
+            .iter()
+            .fold(path.into_owned(), |text, &special| text.replace(special, &format!("\\{special}")));
         format!("\"{}\"", argument.replace('\\', "\\\\").replace('\n', "\\n").replace('%', "%%"))
     }
 }

@@ -7,7 +7,8 @@ use baleen_runtime::Notice;
 use baleen_store::Topic;
 use futures_util::StreamExt;
 use tauri::menu::{Menu, MenuBuilder, MenuEvent, MenuItemBuilder, SubmenuBuilder, WINDOW_SUBMENU_ID};
-use tauri::{AppHandle, Emitter, Manager, Wry};
+use tauri::{AppHandle, Manager, Wry};
+use tokio::task::block_in_place;
 
 use super::{tray, window};
 use crate::link::Link;
@@ -21,13 +22,17 @@ const QUIT: &str = "quit";
 pub fn act(app: &AppHandle, event: MenuEvent) {
     match event.id().as_ref() {
         OPEN => window::reveal(app),
-        page @ (NEW_CHAT | SETTINGS) => {
-            window::reveal(app);
-            let _ = app.emit("go", page);
-        }
+        NEW_CHAT => open_page(app, "location.hash = '#/'"),
+        SETTINGS => open_page(app, "location.hash = '#/settings'"),
         QUIT => app.exit(0),
         _ => {}
     }
+}
+
+/// Not an event, because a page that has never been on screen listens to none.
+fn open_page(app: &AppHandle, script: &'static str) {
+    let _ = window::find(app).map(|window| window.eval(script));
+    window::reveal(app);
 }
 
 /// Never ends.
@@ -37,17 +42,22 @@ pub async fn keep_current(app: &AppHandle) {
     loop {
         let words = Words::of_user(&link).await;
         if shown.replace(words) != Some(words) {
-            if cfg!(target_os = "macos") {
-                let _ = menu_bar(app, words).and_then(|menu| app.set_menu(menu));
-            }
-            // With no session bus there is no tray, and closing the window quits.
-            let _ = tray_menu(app, words).and_then(|menu| tray::show(app, menu));
+            block_in_place(|| show(app, words));
         }
         while !matches!(
             notices.next().await,
             Some(Notice::Reset | Notice::Changed { topic: Topic::Settings, .. })
         ) {}
     }
+}
+
+/// Waits for the main thread.
+fn show(app: &AppHandle, words: Words) {
+    if cfg!(target_os = "macos") {
+        let _ = menu_bar(app, words).and_then(|menu| app.set_menu(menu));
+    }
+    // With no session bus there is no tray, and closing the window quits.
+    let _ = tray_menu(app, words).and_then(|menu| tray::show(app, menu));
 }
 
 fn tray_menu(app: &AppHandle, words: Words) -> tauri::Result<Menu<Wry>> {

@@ -23,7 +23,7 @@ use std::time::Duration;
 use baleen_runtime::local::Instance;
 use baleen_runtime::{Launch, Share, stop_signal};
 use baleen_store::settings::Overrides;
-use baleen_store::{Fault, Folder, Result, report};
+use baleen_store::{Fault, Folder, Result};
 use serde::{Deserialize, Serialize};
 use tauri::async_runtime::{block_on, spawn};
 use tauri::{AppHandle, Manager, RunEvent};
@@ -52,8 +52,7 @@ pub fn run() -> ExitCode {
     match start() {
         Ok(()) => ExitCode::SUCCESS,
         Err(fault) => {
-            report(Err(fault.clone()));
-            dialogs::cannot_start(&fault);
+            dialogs::cannot_start(fault);
             ExitCode::FAILURE
         }
     }
@@ -95,10 +94,13 @@ fn start() -> Result<()> {
         .on_window_event(window::handle)
         .setup(move |app| {
             let app = app.handle();
-            preferences::open(app)?;
-            window::open(app, request.show)?;
             shares::push(app, request.share);
-            spawn(serve_desktop(app.clone(), request.show));
+            match preferences::open(app)
+                .and_then(|()| window::open(app, request.show).map_err(Fault::internal))
+            {
+                Ok(()) => drop(spawn(serve_desktop(app.clone(), request.show))),
+                Err(fault) => dialogs::give_up(app, fault),
+            }
             Ok(())
         })
         .build(context)

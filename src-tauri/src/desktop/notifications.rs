@@ -6,6 +6,7 @@ use baleen_runtime::Errand;
 use baleen_store::{Fault, Result, report};
 use tauri::{AppHandle, Manager, Wry};
 use tauri_plugin_notification::Notification;
+use tokio::task::block_in_place;
 
 use super::preferences::NOTIFICATIONS;
 use super::{plugins, window};
@@ -15,7 +16,7 @@ use crate::words::Words;
 pub fn follow(app: AppHandle, errand: Errand) {
     tauri::async_runtime::spawn(async move {
         let link = app.state::<Arc<Link>>();
-        let news = async { errand.news(&link.reach().await?, || is_in_front(&app)).await };
+        let news = async { errand.news(&link.reach().await?, || block_in_place(|| is_in_front(&app))).await };
         // If the run cannot be followed, the page says why.
         if let Ok(Some(news)) = news.await {
             report(show(&app, &Words::of_user(&link).await.news(news)));

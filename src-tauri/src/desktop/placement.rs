@@ -65,7 +65,8 @@ pub fn restore<'a>(app: &AppHandle, window: Builder<'a>) -> tauri::Result<Builde
     let window = window.maximized(maximized);
     let Some(area) = area else { return Ok(window.prevent_overflow()) };
     let screens = app.available_monitors()?;
-    let nearest = screens.iter().map(Area::usable_on).max_by(|a, b| area.affinity(*a).total_cmp(&area.affinity(*b)));
+    let nearest =
+        screens.iter().map(Area::usable_on).max_by(|a, b| area.affinity(*a).total_cmp(&area.affinity(*b)));
     let Area { x, y, width, height } = nearest.map_or(area, |screen| area.onto(screen));
     Ok(window.position(x, y).inner_size(width, height))
 }

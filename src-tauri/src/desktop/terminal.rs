@@ -41,7 +41,8 @@ pub async fn find_command_line(app: AppHandle) -> Result<CommandLine> {
     if let Some(path) = found {
         let said = output_of(shell.command(&path).arg("--version")).await.unwrap_or_default();
         let version = said.trim().strip_prefix("baleen ").map(str::to_owned);
-        on_path = Some(Program { path, is_current: version.as_deref() == Some(baleen_runtime::VERSION), version });
+        on_path =
+            Some(Program { path, is_current: version.as_deref() == Some(baleen_runtime::VERSION), version });
     }
     let beside = tauri::process::current_binary(&app.env())?.with_file_name(name);
     Ok(CommandLine { on_path, bundled: Some(beside).filter(|path| path.is_file()) })
@@ -56,6 +57,9 @@ async fn terminal_path(shell: &Shell<Wry>) -> Option<String> {
 }
 
 async fn output_of(command: Command) -> Option<String> {
-    let output = timeout(ANSWERS_WITHIN, command.set_process_group(true).kill_on_drop(true).output()).await.ok()?.ok()?;
+    let output = timeout(ANSWERS_WITHIN, command.set_process_group(true).kill_on_drop(true).output())
+        .await
+        .ok()?
+        .ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
 }

@@ -113,12 +113,15 @@ async fn newer(app: &AppHandle) -> Result<Option<Update>> {
     }
     let add = async || app.plugin(tauri_plugin_updater::Builder::new().build());
     ADDED.get_or_try_init(add).await.map_err(|error| failed(&error))?;
-    let link = app.state::<Arc<Link>>().inner().clone();
+    let ending = app.clone();
     let updater = app
         .updater_builder()
         .configure_client(|client| client.connect_timeout(SILENCE_LIMIT).read_timeout(SILENCE_LIMIT))
         // Windows only, where the installer ends this process at once.
-        .on_before_exit(move || tauri::async_runtime::block_on(link.close()));
+        .on_before_exit(move || {
+            tauri::async_runtime::block_on(ending.state::<Arc<Link>>().close());
+            ending.cleanup_before_exit();
+        });
     updater.build().map_err(fault)?.check().await.map_err(fault)
 }
 

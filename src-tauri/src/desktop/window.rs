@@ -18,9 +18,13 @@ pub fn find(app: &AppHandle) -> Option<WebviewWindow> {
 pub fn reveal(app: &AppHandle) {
     let Some(window) = find(app) else { return };
     let _ = app.run_on_main_thread(move || {
-        // GTK has one call for all three; Tauri's would skip focusing a window that is not yet shown.
+        // Tauri's calls are queued there, and would skip focusing a window that is not yet shown.
         #[cfg(target_os = "linux")]
-        let _ = window.gtk_window().map(|window| gtk::prelude::GtkWindowExt::present(&window));
+        if let Ok(window) = window.gtk_window() {
+            use gtk::prelude::{GtkWindowExt, WidgetExt};
+            window.show_all();
+            window.present();
+        }
         #[cfg(not(target_os = "linux"))]
         let _ = (window.show(), window.unminimize(), window.set_focus());
     });
@@ -28,7 +32,9 @@ pub fn reveal(app: &AppHandle) {
 
 pub fn handle(window: &Window, event: &WindowEvent) {
     match event {
-        WindowEvent::Moved(_) | WindowEvent::Resized(_) => placement::remember_when_still(window.app_handle()),
+        WindowEvent::Moved(_) | WindowEvent::Resized(_) => {
+            placement::remember_when_still(window.app_handle())
+        }
         WindowEvent::CloseRequested { api, .. } => {
             api.prevent_close();
             placement::remember(window.app_handle());

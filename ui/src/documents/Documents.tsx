@@ -30,6 +30,7 @@ export function Documents({ project: id }: { project?: string }) {
   const words = useDocumentStrings();
   const { data: projects, failure: unlisted } = useQuery("projects.list", id ? {} : null);
   const project = projects?.items.find((other) => other.id === id);
+  const mayNamePaths = useQuery("app.status", {}).data?.can.name_paths;
   const [intake] = useState(() => new Intake({ project: id }, () => invalidate("documents")));
   const [query, setQuery] = useState("");
   const add: Intake["add"] = (incoming) => {
@@ -81,9 +82,11 @@ export function Documents({ project: id }: { project?: string }) {
                 <div className="documents-actions">
                   <SearchField label={t.documents.search} value={query} onValue={setQuery} />
                   <div className="documents-actions documents-add">
-                    <Button icon="folder" onClick={() => askForFolder(id, words)}>
-                      {words.folders.add}
-                    </Button>
+                    {mayNamePaths && (
+                      <Button icon="folder" onClick={() => askForFolder(id, words)}>
+                        {words.folders.add}
+                      </Button>
+                    )}
                     <FilePicker id="add-files" onPick={add}>
                       {(open) => (
                         <Button look={id ? "outline" : "primary"} icon="plus" onClick={open}>

@@ -34,7 +34,8 @@ const GENERIC = new Set<Failure["code"]>([
 ]);
 
 export function explain({ code, message, detail }: Failure, t: Strings) {
-  const words = GENERIC.has(code) ? message : "";
+  // A storage fault's message only repeats the text around its cause.
+  const words = GENERIC.has(code) && !(code === "storage" && detail) ? message : "";
   // What was not found is named by an id, which tells a person nothing.
   const extra = detail && code !== "not_found" && !words.includes(detail) ? detail : "";
   // A runtime newer than this page may send a code that it does not know.

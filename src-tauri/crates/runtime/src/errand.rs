@@ -17,7 +17,9 @@ pub enum News {
     Answered,
     AnswerFailed,
     /// With the number of files that could not be read.
-    Imported { failed: usize },
+    Imported {
+        failed: usize,
+    },
     ImportFailed,
 }
 

@@ -1,6 +1,4 @@
 import { invoke } from "@tauri-apps/api/core";
-import { listen } from "@tauri-apps/api/event";
-import { navigate, paths } from "../../lib/route";
 
 /** An option that this desktop does not have is null. */
 export type DesktopOptions = {
@@ -28,11 +26,6 @@ export const shell = {
   /** Gives a newer version once it is downloaded and its signature holds. */
   checkUpdate: () => invoke<Update | null>("check_update"),
   installUpdate: () => invoke<void>("install_update"),
-  /** Opens the page that the user chose in the tray's menu or the menu bar. */
-  followMenus: () =>
-    listen<"new_chat" | "settings">("go", ({ payload }) =>
-      navigate(payload === "settings" ? paths.settings : paths.newChat()),
-    ),
 };
 
 export type Shell = typeof shell;

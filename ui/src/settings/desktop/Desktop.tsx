@@ -25,13 +25,15 @@ export function Desktop() {
   };
   return (
     <Section title={t.title}>
-      <div className="card" id="desktop">
+      <div className="card">
         {option("close_to_tray")}
         {option("start_at_login")}
         {option("notifications")}
-        <CommandLineRow />
       </div>
       {options.look_for_updates !== null && <Updates>{option("look_for_updates")}</Updates>}
+      <div className="card">
+        <CommandLineRow />
+      </div>
     </Section>
   );
 }

@@ -8,7 +8,7 @@ use tokio::task::{JoinHandle, JoinSet};
 use tokio::time::{sleep, timeout};
 
 use super::session;
-use super::wire::{OWNER, Request, Socket, Wire};
+use super::wire::{OWNER, Request, Socket, Wire, unusable};
 use crate::{Host, Runtime};
 
 /// How long to wait for another process to open or close the folder; checking a large database takes a while.
@@ -66,7 +66,8 @@ impl Owner {
 }
 
 pub(super) fn lock_file(folder: &Folder, name: &str) -> Result<File> {
-    Ok(File::options().read(true).write(true).create(true).truncate(false).open(folder.join(name))?)
+    let file = File::options().read(true).write(true).create(true).truncate(false).open(folder.join(name));
+    file.map_err(|error| unusable(folder, error))
 }
 
 pub(super) fn won(attempt: Result<(), TryLockError>) -> Result<bool> {

@@ -26,6 +26,11 @@ fn address_file(folder: &Folder, role: &str) -> PathBuf {
     folder.join(&format!("{role}.address"))
 }
 
+/// The lock and the address are a process's first writes, so their failure says which folder it is.
+pub(super) fn unusable(folder: &Folder, error: io::Error) -> Fault {
+    io::Error::other(format!("{}: {error}", folder.path().display())).into()
+}
+
 /// The owner's first line. It and `HandOver` keep their shape in every version.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Hello {
@@ -113,7 +118,7 @@ impl Socket {
             .try_overwrite(true)
             .create_tokio()?;
         let socket = Self { listener, address_file: address_file(folder, role), _elsewhere: elsewhere };
-        std::fs::write(&socket.address_file, &address)?;
+        std::fs::write(&socket.address_file, &address).map_err(|error| unusable(folder, error))?;
         Ok(socket)
     }
 }
@@ -125,7 +130,10 @@ impl Drop for Socket {
 }
 
 #[cfg(unix)]
-fn private_address(folder: &Folder, name: &str) -> Result<(String, ListenerOptions<'static>, Option<TempDir>)> {
+fn private_address(
+    folder: &Folder,
+    name: &str,
+) -> Result<(String, ListenerOptions<'static>, Option<TempDir>)> {
     use std::os::unix::fs::PermissionsExt;
     const LONGEST_SOCKET_PATH: usize = 100;
     if let Some(path) = folder.join(name).to_str().filter(|path| path.len() <= LONGEST_SOCKET_PATH) {
