@@ -86,10 +86,15 @@ def test_the_login_entry_starts_this_folder_in_the_tray(baleen, desktop, panel, 
 
 
 def test_only_what_ends_behind_the_users_back_is_announced(baleen, desktop, panel, provider, tmp_path):
+    def leave():
+        desktop.minimise()
+        eventually("the page to notice", lambda: window.evaluate("return !document.hasFocus()"))
+
     def ask_and_leave():
+        window.wait_until_gone('[data-state="streaming"]')
         window.type("#composer", "A secret question" + ENTER)
         window.wait_for_text('[data-state="streaming"]', "Half")
-        desktop.minimise()
+        leave()
         provider.release()
 
     def announced(count):
@@ -101,7 +106,7 @@ def test_only_what_ends_behind_the_users_back_is_announced(baleen, desktop, pane
     broken = held | {"interruptions": [*HELD, {"action": "fail", "after": 1}]}
     provider.script({"content": "Seen."}, held, broken, {"content": "In a terminal."})
     with open_window(baleen) as window:
-        desktop.wait_until_in_front()
+        eventually("the focus", lambda: window.evaluate("return document.hasFocus()"))
         window.type("#composer", "Hello" + ENTER)
         window.wait_for_text('[data-state="done"]', "Seen.")
         ask_and_leave()
@@ -109,7 +114,7 @@ def test_only_what_ends_behind_the_users_back_is_announced(baleen, desktop, pane
         ask_and_leave()
         announced(2)
 
-        desktop.minimise()
+        leave()
         baleen.run("ask", "And from here?")
         baleen.call("settings.update", language="zh")
         (tmp_path / "good.txt").write_text("Krill.")
