@@ -24,8 +24,6 @@ export default defineConfig({
     locale: "en-GB",
     viewport: { width: 1280, height: 800 },
     permissions: ["clipboard-read", "clipboard-write"],
-    // It would keep requests from `page.route`. The tests in `e2e/lan` have it.
-    serviceWorkers: "block",
     screenshot: "only-on-failure",
     actionTimeout: 10_000,
     launchOptions: { executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] },

@@ -1,6 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import type { Baleen } from "../support/baleen.ts";
+import { COMPUTER } from "./support/network.ts";
 import { expect, PLAIN, SECURE, test } from "./support/test.ts";
 
 const LINK = { title: "Krill", text: "Worth a read", url: "https://news.example/krill?a=1&b=<2>" };
@@ -70,4 +71,13 @@ test.describe(() => {
     await paired.share(SECURE, "about:blank", { unknown: "field" });
     await expect(paired.app.dialog).toContainText("no text, link or file");
   });
+});
+
+test("a share waits while the phone is offline", async ({ paired, network, baleen }) => {
+  network.moveComputer(null);
+  await paired.share(SECURE, "about:blank", LINK);
+  await paired.app.button("Keep for later").click();
+  network.moveComputer(COMPUTER);
+  await paired.app.button("Add to draft").click({ timeout: 30_000 });
+  await expect.poll(async () => (await baleen.call("drafts.get", {})).text).toContain(LINK.url);
 });

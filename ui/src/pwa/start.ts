@@ -15,9 +15,15 @@ export function start() {
   // Plain HTTP has no service worker, and a private window may refuse one. The app then works online only.
   const workers = navigator.serviceWorker as ServiceWorkerContainer | undefined;
   workers?.addEventListener("controllerchange", () => follow({ type: "reset" }));
-  setTimeout(() => workers?.register("/sw.js").catch(() => {}), REGISTER_AFTER_MS);
+  if (wantsWorker())
+    setTimeout(() => workers?.register("/sw.js").catch(() => {}), REGISTER_AFTER_MS);
   // The stream's first notice may have come before this module.
   if (hasWorker()) follow({ type: "reset" });
+}
+
+/** A tab on the runtime's own machine is never out of its reach, and needs no second copy of the history. */
+function wantsWorker(): boolean {
+  return location.protocol === "https:" || matchMedia("(display-mode: standalone)").matches;
 }
 
 function follow(notice: Notice) {

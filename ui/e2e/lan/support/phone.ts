@@ -46,7 +46,6 @@ export class Phone {
       isMobile: true,
       hasTouch: true,
       permissions: [],
-      serviceWorkers: "allow",
       ...options,
     });
     this.page = this.context.pages()[0] ?? (await this.context.newPage());
