@@ -18,9 +18,13 @@ def switch(window, label):
 
 
 def test_closing_leaves_the_app_in_the_tray_until_it_is_told_to_quit(baleen, desktop, panel):
+    def launch_again():
+        with desktop.launch() as second:
+            assert second.wait() == 0
+
     with desktop.launch() as app:
         assert list(panel.menu()) == ["Open Baleen", "New chat", "Settings", "Quit Baleen"]
-        for bring_back in [panel.click_icon, lambda: panel.choose("Open Baleen")]:
+        for bring_back in [panel.click_icon, lambda: panel.choose("Open Baleen"), launch_again]:
             desktop.close()
             desktop.wait_until_closed()
             assert baleen.call("app.status")["host"] == "desktop"
@@ -104,7 +108,7 @@ def test_only_what_ends_behind_the_users_back_is_announced(baleen, desktop, pane
 
     held = {"content": ["Half", " an answer."], "interruptions": HELD}
     broken = held | {"interruptions": [*HELD, {"action": "fail", "after": 1}]}
-    provider.script({"content": "Seen."}, held, broken, {"content": "In a terminal."})
+    provider.script({"content": "Seen."}, held, broken, held, {"content": "In a terminal."})
     with open_window(baleen) as window:
         eventually("the focus", lambda: window.evaluate("return document.hasFocus()"))
         window.type("#composer", "Hello" + ENTER)
@@ -113,6 +117,13 @@ def test_only_what_ends_behind_the_users_back_is_announced(baleen, desktop, pane
         announced(1)
         ask_and_leave()
         announced(2)
+
+        switch(window, "Notifications")
+        window.click(".sidebar-links a")
+        ask_and_leave()
+        window.wait_for_text('[data-state="done"]', "Half an answer.")
+        panel.click_icon()
+        switch(window, "Notifications")
 
         leave()
         baleen.run("ask", "And from here?")

@@ -63,8 +63,9 @@ fn start() -> Result<()> {
     let folder = data_dir.as_deref().map_or_else(Folder::locate, Folder::at)?;
     let request = Request { show: !hidden || !files.is_empty(), share: Share::of_files(files) };
     let Some(instance) = block_on(Instance::claim(&folder, &request))? else { return Ok(()) };
+    let overrides = Overrides::from_environment()?;
     let stop = block_on(async { survive_hangup().and_then(|()| stop_signal()) })?;
-    let link = crate::start_link(Link::new(folder, Overrides::from_environment()?));
+    let link = crate::start_link(Link::new(folder, overrides));
 
     let mut context = crate::context();
     updates::configure(context.config_mut());
