@@ -17,6 +17,19 @@ from support.scans import QUESTION, QUOTE, verified_quotes, write_scan
 REPOSITORY = Path(__file__).parents[2]
 
 
+def wrapper_for_this_commit(target: Path) -> Path:
+    """Cargo takes its checkouts to be unchanging, and would reuse Baleen's crates from any other commit.
+
+    It names their files after the wrapper's path, so one that does nothing keeps each commit's apart.
+    """
+    commit = subprocess.check_output(["git", "rev-parse", "HEAD"], cwd=REPOSITORY, text=True).strip()
+    wrapper = target / "package" / "wrappers" / commit / "env"
+    if not wrapper.exists():
+        wrapper.parent.mkdir(parents=True, exist_ok=True)
+        wrapper.symlink_to("/usr/bin/env")
+    return wrapper
+
+
 @pytest.mark.timeout(3600)
 def test_it_serves_the_ui_and_answers_once_doctors_command_is_run(baleen, provider, tmp_path, monkeypatch):
     installed = tmp_path / "cargo"
@@ -26,8 +39,7 @@ def test_it_serves_the_ui_and_answers_once_doctors_command_is_run(baleen, provid
         # Reuses the compiled dependencies, and leaves the checkout's own programs as they are.
         "CARGO_BUILD_BUILD_DIR": str(target),
         "CARGO_TARGET_DIR": str(target / "package" / "cargo-install"),
-        # A wrapper gives Baleen's own crates other file names, so that none passes for the checkout's.
-        "RUSTC_WORKSPACE_WRAPPER": "env",
+        "RUSTC_WORKSPACE_WRAPPER": str(wrapper_for_this_commit(target)),
     }
     shell = {name: value for name, value in shell.items() if not re.match("CARGO_(PKG|MANIFEST)_", name)}
     install = ["cargo", "install", "--locked", "--git", REPOSITORY.as_uri(), "baleen", "--root", installed]
