@@ -32,7 +32,7 @@ Usage: cargo xtask COMMAND
   package [--from DIR] [KIND]...
                          installers: deb, rpm, appimage, server, dmg or nsis; --from packs programs already built
   android                the APK; or says which parts of Android's SDK are missing
-  test [PART [ARG]...]   every check, or one of: format, lint, ui, rust, browser, clients
+  test [PART [ARG]...]   every check, or one of: format, lint, ui, rust, browser, phone, clients
   generate               write the UI's client from the command table
   bench [NAME [ARG]...]  run benches/NAME.py, or all of them, on a release build
   release-check [PART]   the slow checks, or one of: benches, crashes, deb, install, android, windows, macos";
