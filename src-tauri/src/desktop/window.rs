@@ -16,8 +16,10 @@ pub fn find(app: &AppHandle) -> Option<WebviewWindow> {
 }
 
 pub fn reveal(app: &AppHandle) {
-    let Some(window) = find(app) else { return };
+    let handle = app.clone();
     let _ = app.run_on_main_thread(move || {
+        // Looked for only now, because a second launch can come before the window is made.
+        let Some(window) = find(&handle) else { return };
         // Tauri's calls are queued there, and would skip focusing a window that is not yet shown.
         #[cfg(target_os = "linux")]
         if let Ok(window) = window.gtk_window() {
