@@ -94,7 +94,7 @@ jobs:
     needs: check
     runs-on: ubuntu-24.04
     env:
-      NDK_VERSION: 29.0.13846066
+      NDK_VERSION: 29.0.14206865
     steps:
       - uses: actions/checkout@v5
         with:
