@@ -16,6 +16,16 @@
   Pop $0
 !macroend
 
+; Tauri asks only about the app, and only after these hooks. Here the user can still cancel with nothing changed.
+!macro BALEEN_CLOSE_PROGRAMS
+  !insertmacro CheckIfAppIsRunning "$INSTDIR\${MAINBINARYNAME}.exe" "${PRODUCTNAME}"
+  !insertmacro CheckIfAppIsRunning "$INSTDIR\baleen.exe" "baleen.exe"
+!macroend
+
+!macro NSIS_HOOK_PREINSTALL
+  !insertmacro BALEEN_CLOSE_PROGRAMS
+!macroend
+
 !macro NSIS_HOOK_POSTINSTALL
   WriteRegStr SHCTX "Software\Classes\${BALEEN_CLASS}\DefaultIcon" "" '"$INSTDIR\${MAINBINARYNAME}.exe",0'
   WriteRegStr SHCTX "Software\Classes\${BALEEN_CLASS}\shell\open\command" "" '"$INSTDIR\${MAINBINARYNAME}.exe" "%1"'
@@ -26,6 +36,7 @@
 !macroend
 
 !macro NSIS_HOOK_PREUNINSTALL
+  !insertmacro BALEEN_CLOSE_PROGRAMS
   !insertmacro BALEEN_PATH remove
   !insertmacro BALEEN_FOR_EACH_EXTENSION BALEEN_WITHDRAW
   DeleteRegKey SHCTX "Software\Classes\${BALEEN_CLASS}"

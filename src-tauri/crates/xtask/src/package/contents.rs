@@ -1,6 +1,8 @@
 //! What every installer carries.
 
+use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use baleen_native::pdfium::this_platform;
 
@@ -8,7 +10,7 @@ use super::{Kind, licences, scratch, tessdata};
 use crate::app::{OCR_PROGRAM, Profile};
 use crate::shell::{Run, cargo};
 use crate::system::{self, COMPILER, TESSERACT, WEBVIEW};
-use crate::{Result, paths, pdfium, ui};
+use crate::{Result, paths, pdfium, tauri, ui};
 
 pub struct Contents {
     /// Holds `baleen` and, unless this is for a server, `baleen-desktop`.
@@ -56,21 +58,31 @@ impl Contents {
 fn build_programs(kind: Kind, packages: &[&str]) -> Result<PathBuf> {
     system::ensure(if kind == Kind::Server { &[COMPILER] } else { &[COMPILER, WEBVIEW] })?;
     ui::build()?;
-    cargo(&format!("build --release --locked --package {}", packages.join(" --package "))).run()?;
+    release_build(&format!("--package {}", packages.join(" --package ")))?.run()?;
     Ok(Profile::Release.folder())
 }
 
 fn build_ocr(kind: Kind) -> Result<PathBuf> {
     if !kind.compiles_tesseract() {
         system::ensure(&[TESSERACT])?;
-        cargo(&format!("build --release --locked {OCR_PROGRAM}")).run()?;
+        release_build(OCR_PROGRAM)?.run()?;
         return Ok(Profile::Release.folder());
     }
     system::ensure(&[system::CMAKE])?;
     // Apart, since it would replace the one that reads the system's language data.
     let target = paths::tools().join("bundled-ocr");
-    cargo("build --release --locked --package baleen-ocr --features bundled --target-dir")
-        .arg(&target)
-        .run()?;
+    release_build("--package baleen-ocr --features bundled --target-dir")?.arg(&target).run()?;
     Ok(target.join("release"))
+}
+
+fn release_build(arguments: &str) -> Result<Command> {
+    let mut build = cargo(&format!("build --release --locked {arguments}"));
+    // Otherwise the C libraries are compiled for the builder's own macOS.
+    if cfg!(target_os = "macos") {
+        let settings: serde_json::Value =
+            serde_json::from_slice(&fs::read(tauri::packaging().join("bundle.json"))?)?;
+        let oldest = settings["bundle"]["macOS"]["minimumSystemVersion"].as_str();
+        build.env("MACOSX_DEPLOYMENT_TARGET", oldest.ok_or("bundle.json names no oldest macOS.")?);
+    }
+    Ok(build)
 }
