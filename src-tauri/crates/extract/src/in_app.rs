@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::{fs, thread};
 
-use baleen_store::{Fault, Result};
+use baleen_store::{Fault, Result, new_id};
 use tokio::sync::oneshot;
 
 use crate::ocr::ScanReader;
@@ -13,9 +13,10 @@ use crate::{Extracted, Job, faults, parse};
 /// What the parsers have in a child process, on its main thread.
 const STACK_BYTES: usize = 8 << 20;
 /// Once may be chance: Android ends an app whenever it wants the memory.
-const MAX_INTERRUPTIONS: u64 = 2;
+const MAX_INTERRUPTIONS: usize = 2;
 
 struct App {
+    launch: String,
     marks: PathBuf,
     read_scan: ScanReader,
 }
@@ -24,7 +25,7 @@ static APP: OnceLock<App> = OnceLock::new();
 
 /// Call once, in place of `serve_if_worker`. `marks` is a folder for notes of what is being parsed.
 pub fn parse_in_app(marks: PathBuf, read_scan: ScanReader) {
-    APP.get_or_init(|| App { marks, read_scan });
+    APP.get_or_init(|| App { launch: new_id(), marks, read_scan });
 }
 
 pub(crate) fn scan_reader() -> Option<ScanReader> {
@@ -57,12 +58,14 @@ impl Mark {
         let Some((app, file)) = APP.get().zip(job.path.file_name()) else { return Ok(None) };
         let mark = Self(app.marks.join(file));
         fs::create_dir_all(&app.marks)?;
-        let interruptions =
-            fs::read_to_string(&mark.0).ok().and_then(|count| count.parse().ok()).unwrap_or(0);
-        if interruptions >= MAX_INTERRUPTIONS {
+        // A line for each launch. This one may be reading a copy of the file already.
+        let earlier = fs::read_to_string(&mark.0).unwrap_or_default();
+        let mut launches: Vec<_> = earlier.lines().filter(|launch| *launch != app.launch).collect();
+        if launches.len() >= MAX_INTERRUPTIONS {
             return Err(faults::damaged(&job.name, "Baleen was stopped twice while reading it"));
         }
-        fs::write(&mark.0, (interruptions + 1).to_string())?;
+        launches.push(&app.launch);
+        fs::write(&mark.0, launches.join("\n"))?;
         Ok(Some(mark))
     }
 }

@@ -20,6 +20,8 @@ use crate::{Library, Shelf, versions};
 const LOOK_EVERY: Duration = Duration::from_secs(2);
 /// A folder so large that listing it takes long gets this many times that as rest.
 const REST_FACTOR: u32 = 200;
+/// Bounds that rest, so that a small folder is not neglected because the machine stalled while it was listed.
+const MAX_REST_PER_FILE: Duration = Duration::from_millis(100);
 /// A file that changed this recently may be half written.
 const SETTLES_IN: Duration = Duration::from_secs(1);
 
@@ -48,9 +50,12 @@ type Listing = Vec<(Incoming, Option<i64>)>;
 const SELECT: &str = "SELECT id, path, shelf, fault, checked_at FROM watched_folders";
 
 fn folder(row: &Row) -> rusqlite::Result<WatchedFolder> {
+    let path: String = row.get(1)?;
+    // Windows puts this before the drive of a canonical path, where nobody writes it.
+    let as_written = path.strip_prefix(r"\\?\").filter(|rest| rest.get(1..2) == Some(":"));
     Ok(WatchedFolder {
         id: row.get(0)?,
-        path: row.get(1)?,
+        path: as_written.unwrap_or(&path).into(),
         project: Some(row.get(2)?).filter(|shelf: &String| shelf != Shelf::Library.key()),
         fault: row.get::<_, Json<_>>(3)?.0,
         checked_at: row.get(4)?,
@@ -106,11 +111,12 @@ impl Library {
             let folders = self.0.db.read(|db| db.all(SELECT, [], folder)).await.unwrap_or_default();
             let mut followed = vec![None; folders.len()];
             loop {
-                let mut listing_took = Duration::ZERO;
+                let (mut listing_took, mut files) = (Duration::ZERO, 0);
                 for (folder, followed) in folders.iter().zip(&mut followed) {
                     let started = Instant::now();
                     let listing = self.listing(&folder.path, SETTLES_IN).await;
                     listing_took += started.elapsed();
+                    files += listing.as_ref().map_or(0, Vec::len) as u32;
                     let state = Some(fingerprint(&listing));
                     if state != *followed {
                         let outcome = self.follow(folder, listing).await;
@@ -121,7 +127,7 @@ impl Library {
                 let rest = if folders.is_empty() {
                     Duration::MAX
                 } else {
-                    LOOK_EVERY.max(listing_took * REST_FACTOR)
+                    LOOK_EVERY.max((listing_took * REST_FACTOR).min(MAX_REST_PER_FILE * files))
                 };
                 if tokio::time::timeout(rest, self.0.folders_changed.notified()).await.is_ok() {
                     break;

@@ -3,7 +3,9 @@
 for argument; do
     shift
     case $argument in
-    --target=* | -arch | arm64 | -mmacosx-version-min=* | -gfull) ;;
+    --target=* | -arch | arm64 | -mmacos*-version-min=* | -gfull | -fobjc-arc) ;;
+    # Objective-C needs Apple's headers, and is left unchecked.
+    *.m) set -- "$@" -x c /dev/null ;;
     *) set -- "$@" "$argument" ;;
     esac
 done

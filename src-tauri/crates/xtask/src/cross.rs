@@ -12,6 +12,16 @@ use crate::{Result, paths, pdfium, tools, ui};
 const WINDOWS: &str = "x86_64-pc-windows-gnu";
 const BOTH_PROGRAMS: &str = "--package baleen --package baleen-desktop";
 
+/// These need `baleen-ocr`, whose Tesseract is built for Windows only on Windows.
+const TESTS_OF_OCR: &[&str] = &[
+    "commands::doctor_tells_a_sound_installation",
+    "reader::a_scan_is_read_upside_down",
+    "reader::every_kind_of_image_is_read",
+    "reader::f3_a_scanned_page",
+    "reader::scanned_chinese",
+    "reindex::a_scan_keeps_its_text",
+];
+
 /// Rust's standard library asks for this function, which Wine has only from version 8.8.
 const PROCESS_PRNG: &str = "
 __declspec(dllimport) unsigned char SystemFunction036(void *, unsigned long);
@@ -35,7 +45,8 @@ pub fn windows(arguments: &[&str]) -> Result {
     fs::copy(pdfium::fetch("windows x86_64")?, programs.join("pdfium.dll"))?;
     let tests = "test --no-fail-fast --package baleen --package baleen-runtime --package baleen-store";
     let mut tests = cargo_for(WINDOWS, tests)?;
-    tests.envs(wine()?).env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine").args(arguments).run()
+    tests.envs(wine()?).env("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER", "wine");
+    tests.arg("--").args(TESTS_OF_OCR.iter().flat_map(|test| ["--skip", test])).args(arguments).run()
 }
 
 /// Build scripts insist on compiling their C, but Clippy links nothing. So it is compiled as for Linux on

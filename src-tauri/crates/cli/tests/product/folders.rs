@@ -59,6 +59,7 @@ async fn a_folder_that_is_out_of_reach_keeps_its_documents() {
     let home = Home::new().await;
     let server = home.serve().await;
     let path = watch(&home, &server, None).await["path"].as_str().unwrap().to_owned();
+    assert!(!path.contains('?'), "{path} is not as a user would write it");
     let until_fault = async |wanted: bool| {
         let listed = async || {
             let folders = server.call("folders.list", json!({})).await;

@@ -188,6 +188,7 @@ async fn keywords_serve_while_the_model_cannot_be_had_and_vectors_follow_when_it
     assert_eq!(found(&server, json!({"query": "automobile"})).await, ["garage.txt"]);
 }
 
+#[cfg(unix)]
 #[tokio::test]
 async fn embedding_goes_on_after_a_crash_and_a_deleted_files_vectors_leave_the_disk() {
     let model = model(64, &[CAR]);

@@ -10,7 +10,7 @@ import android.os.PowerManager
 import android.util.Log
 
 /** In case the end of a run is never told. */
-private const val MAX_AWAKE_MILLISECONDS = 60 * 60 * 1000L
+private const val MAX_AWAKE_MILLISECONDS = 6 * 60 * 60 * 1000L
 
 internal class Duty(val text: String, val serving: Boolean, val awake: Boolean)
 
