@@ -20,7 +20,7 @@ const CHILD_FOLDER: &str = "BALEEN_TEST_SCAN_FOLDER";
 
 fn engine(frame: &[u8], width: u32, height: u32) -> Result<Vec<SeenWord>> {
     let (grey, colour) = frame.split_at((width * height) as usize);
-    assert!(width % 2 == 0 && height % 2 == 0, "NV21 has even sides");
+    assert!(width.is_multiple_of(2) && height.is_multiple_of(2), "NV21 has even sides");
     assert_eq!(colour, vec![128; grey.len() / 2]);
     let (across, down) = (width as f32 / 10.0, height as f32 / 10.0);
     let word = |block: u32, line: u32, [left, top, right]: [f32; 3], text: &str| {
