@@ -60,6 +60,7 @@ def test_it_serves_the_ui_and_answers_once_doctors_command_is_run(baleen, provid
         with pytest.raises(subprocess.CalledProcessError) as doctor:
             baleen.run("doctor")
         (remedy,) = set(re.findall(r"Run `([^`]+)`", doctor.value.stdout))
+        shell["BALEEN_DATA_DIR"] = baleen.environment["BALEEN_DATA_DIR"]
         subprocess.run(shlex.split(remedy), cwd=tmp_path, env=shell, check=True)
         assert {line.split()[0] for line in baleen.run("doctor").splitlines()} == {"ok"}
 

@@ -10,6 +10,9 @@ pub struct Options {
     /// Also contact each provider, to test its address, key and balance
     #[arg(long)]
     live: bool,
+    /// First add what `cargo install` leaves out: PDFium, which reads PDFs, and OCR
+    #[arg(long)]
+    mend: bool,
     #[arg(long)]
     json: bool,
 }
@@ -22,7 +25,10 @@ fn ocr() -> Check {
     }
 }
 
-pub async fn run(Options { live, json }: Options) -> Result<()> {
+pub async fn run(Options { live, mend, json }: Options) -> Result<()> {
+    if mend {
+        crate::mend::run()?;
+    }
     let mut checks = vec![
         Check::of("data folder", Folder::locate().map(|folder| folder.path().display().to_string())),
         Check::of("PDF reader", baleen_extract::check_pdfium().map(|library| library.display().to_string())),

@@ -3,10 +3,10 @@
 mod ask;
 mod doctor;
 mod documents;
+mod mend;
 mod pair;
 mod serve;
 mod session;
-mod setup;
 mod terminal;
 
 use std::path::PathBuf;
@@ -54,8 +54,6 @@ enum Command {
     },
     /// Check the installation, and say how to mend it
     Doctor(doctor::Options),
-    /// After `cargo install`: add PDFium, which reads PDFs, and OCR
-    Setup,
     #[command(name = session::BACKGROUND_COMMAND, hide = true)]
     Background,
 }
@@ -83,7 +81,6 @@ async fn run(command: Command) -> Result<()> {
         Command::Serve(options) => serve::serve(options).await,
         Command::Background => serve::background().await,
         Command::Extract { file, password } => documents::extract(&file, password.as_deref()).await,
-        Command::Setup => setup::run(),
         Command::Doctor(options) => doctor::run(options).await,
         Command::Ask(options) => Session::with(async |session| ask::run(session, options).await).await,
         Command::Add(options) => Session::with(async |session| documents::add(session, options).await).await,

@@ -50,7 +50,7 @@ impl Installation {
     /// How to get what is missing, as a sentence without its full stop.
     pub fn remedy(&self) -> &'static str {
         match self.cargo_source() {
-            Some(_) => "Run `baleen setup`",
+            Some(_) => "Run `baleen doctor --mend`",
             None => "Reinstall Baleen (from source: `cargo xtask build`)",
         }
     }

@@ -30,7 +30,7 @@ impl Installed {
 
     async fn run(&self, program: &Path, command: &str) -> String {
         let mut baleen = Command::new(program);
-        baleen.arg(command).env_clear().env("BALEEN_DATA_DIR", self.path("data"));
+        baleen.args(command.split(' ')).env_clear().env("BALEEN_DATA_DIR", self.path("data"));
         let output = baleen.output().await.unwrap();
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
     }
@@ -62,9 +62,9 @@ async fn what_is_missing_gets_the_remedy_for_how_baleen_was_installed() {
     let installed = Installed::new();
     let program = installed.add("bin", "baleen");
     assert_has(installed.run(&program, "doctor").await, "Reinstall Baleen");
-    assert_has(installed.run(&program, "setup").await, "not installed by `cargo install`");
+    assert_has(installed.run(&program, "doctor --mend").await, "not installed by `cargo install`");
 
     let record = "[v1]\n\"baleen 0.1.0 (git+file:///source#0123abc)\" = [\"baleen\"]\n";
     fs::write(installed.path(".crates.toml"), record).unwrap();
-    assert_has(installed.run(&program, "doctor").await, "Run `baleen setup`");
+    assert_has(installed.run(&program, "doctor").await, "Run `baleen doctor --mend`");
 }

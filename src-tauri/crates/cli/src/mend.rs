@@ -1,4 +1,4 @@
-//! `baleen setup`: what `cargo install` cannot bring, since it installs one program and nothing else.
+//! `baleen doctor --mend`: what `cargo install` cannot bring, since it installs one program and nothing else.
 
 use std::path::Path;
 use std::process::Command;
@@ -23,19 +23,14 @@ pub fn run() -> Result<()> {
         ));
     };
     let folder = installation.prefix().join(LIBRARY_FOLDER);
-    let library = Wheel::pinned(&pdfium::this_platform())
+    Wheel::pinned(&pdfium::this_platform())
         .and_then(|wheel| wheel.unpack(&folder))
         .map_err(|error| Fault::invalid(format!("PDFium was not put in {}: {error}", folder.display())))?;
-    terminal::print(&format!("PDFium: {}\n", library.display()))?;
-
     // Everything else works without it.
-    match install_ocr(&source, installation.prefix()).and_then(|()| baleen_extract::check_ocr()) {
-        Ok(version) => terminal::print(&format!("OCR: {version}\n")),
-        Err(fault) => {
-            terminal::note(&fault.message);
-            Ok(())
-        }
+    if let Err(fault) = install_ocr(&source, installation.prefix()) {
+        terminal::note(&fault.message);
     }
+    Ok(())
 }
 
 /// From the same source as this program, and beside it.
@@ -46,7 +41,7 @@ fn install_ocr(source: &str, root: &Path) -> Result<()> {
     }
     let succeeds = |command: &mut Command| command.status().is_ok_and(|status| status.success());
     if !succeeds(Command::new("pkg-config").args(["--atleast-version=5", "tesseract"])) {
-        let remedy = format!("Install it (`{TESSERACT}`), and run `baleen setup` again.");
+        let remedy = format!("Install it (`{TESSERACT}`), and run this again.");
         return Err(not_read(&format!("Tesseract 5 or its headers are missing. {remedy}")));
     }
     let mut cargo = Command::new("cargo");
@@ -60,6 +55,6 @@ fn install_ocr(source: &str, root: &Path) -> Result<()> {
     };
     match succeeds(&mut cargo) {
         true => Ok(()),
-        false => Err(not_read("Cargo could not build baleen-ocr. Mend that, and run `baleen setup` again.")),
+        false => Err(not_read("Cargo could not build baleen-ocr. Mend that, and run this again.")),
     }
 }
