@@ -12,7 +12,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use tauri::ipc::{Channel, InvokeBody, Request, Response};
 use tauri::{AppHandle, State};
-use tokio::sync::Notify;
+use tokio::sync::{Notify, watch};
 use tokio::task::JoinHandle;
 
 use crate::link::Link;
@@ -28,6 +28,8 @@ pub struct Listener {
     feed: Mutex<Option<JoinHandle<()>>>,
     /// The page begins to listen once it is on screen.
     pub first_frame: Notify,
+    /// While this is set, notices wait. If too many do, the page gets a reset instead.
+    pub paused: watch::Sender<bool>,
 }
 
 #[tauri::command]
@@ -55,9 +57,13 @@ pub async fn listen(
     channel: Channel<Vec<Notice>>,
 ) -> Result<()> {
     let batches = link.inner().clone().notices().ready_chunks(MAX_BATCH);
+    let mut paused = listener.paused.subscribe();
     let feed = async move {
         let mut batches = pin!(batches);
-        while batches.next().await.is_some_and(|batch| channel.send(batch).is_ok()) {
+        while let Some(batch) = batches.next().await
+            && paused.wait_for(|paused| !paused).await.is_ok()
+            && channel.send(batch).is_ok()
+        {
             tokio::time::sleep(FRAME).await;
         }
     };

@@ -12,7 +12,7 @@ use baleen_runtime::phone::Uploads;
 use baleen_store::settings::Overrides;
 use baleen_store::{Fault, Folder, Result, report};
 use tauri::async_runtime::spawn;
-use tauri::{AppHandle, Builder, RunEvent, WebviewWindowBuilder};
+use tauri::{AppHandle, Builder, Manager, RunEvent, WebviewWindowBuilder, WindowEvent};
 
 use crate::link::Link;
 use crate::{ipc, shares};
@@ -58,10 +58,21 @@ fn start() -> Result<()> {
         // The activity was swiped away. Runs go on, and Android ends the process when it sees fit.
         RunEvent::ExitRequested { api, .. } => api.prevent_exit(),
         // Without a window of its own, the next activity of this process would stay blank.
-        RunEvent::ActivityRequested { activity_id, .. } => report(open_window(app, Some(activity_id))),
+        RunEvent::ActivityRequested { activity_id, .. } => {
+            pause_notices(app, false);
+            report(open_window(app, Some(activity_id)));
+        }
+        RunEvent::WindowEvent { event: WindowEvent::Suspended, .. } => pause_notices(app, true),
+        RunEvent::WindowEvent { event: WindowEvent::Resumed, .. } => pause_notices(app, false),
         _ => {}
     });
     Ok(())
+}
+
+/// wry's queue to the UI thread holds eight messages, and that thread adds one itself as an activity is
+/// destroyed or made anew. If an answer's text had filled the queue, it would wait for itself for ever.
+fn pause_notices(app: &AppHandle, paused: bool) {
+    app.state::<ipc::Listener>().paused.send_replace(paused);
 }
 
 /// Each has a label of its own, because an activity may be created before the last one is destroyed.
