@@ -16,7 +16,7 @@ const API_LEVEL: u32 = 37;
 const OLDEST_JAVA: u32 = 17;
 /// The first that aligns libraries for phones with 16 KB pages.
 const OLDEST_NDK: u32 = 28;
-const USUAL_NDK: &str = "29.0.13846066";
+const USUAL_NDK: &str = "29.0.14206865";
 
 pub fn build() -> Result {
     let missing = missing_parts();

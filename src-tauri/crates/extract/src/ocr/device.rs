@@ -4,11 +4,13 @@ use std::panic::catch_unwind;
 use std::sync::{Mutex, PoisonError};
 
 use baleen_store::{Fault, Result};
-use image::GrayImage;
+use image::{GrayImage, imageops};
 use serde::Deserialize;
 
 /// Neither blue nor red.
 const NO_COLOUR: u8 = 128;
+/// ML Kit refuses a picture with a shorter one.
+const SHORTEST_SIDE: u32 = 32;
 
 /// Reads a picture in NV21, the format of Android's cameras, of this width and height.
 pub type ScanReader = fn(&[u8], u32, u32) -> Result<Vec<SeenWord>>;
@@ -30,12 +32,11 @@ pub(super) fn table(read: ScanReader, scan: &GrayImage) -> Result<String> {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
     // NV21 is the grey picture, and then a colour for each two by two pixels.
-    let (width, height) = (scan.width() & !1, scan.height() & !1);
-    if width == 0 || height == 0 {
-        return Ok(String::new());
-    }
-    let rows = scan.chunks(scan.width() as usize).take(height as usize);
-    let mut frame = rows.map(|row| &row[..width as usize]).collect::<Vec<_>>().concat();
+    let [width, height] =
+        [scan.width(), scan.height()].map(|side| side.max(SHORTEST_SIDE).next_multiple_of(2));
+    let mut sheet = GrayImage::from_pixel(width, height, [u8::MAX].into());
+    imageops::replace(&mut sheet, scan, 0, 0);
+    let mut frame = sheet.into_raw();
     frame.resize(frame.len() / 2 * 3, NO_COLOUR);
     let row = |SeenWord { block, line, edges: [left, top, right, bottom], text }| {
         let (across, down, text) = (right - left, bottom - top, text.replace(char::is_control, " "));

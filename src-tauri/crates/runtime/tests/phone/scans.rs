@@ -21,6 +21,7 @@ const CHILD_FOLDER: &str = "BALEEN_TEST_SCAN_FOLDER";
 fn engine(frame: &[u8], width: u32, height: u32) -> Result<Vec<SeenWord>> {
     let (grey, colour) = frame.split_at((width * height) as usize);
     assert!(width.is_multiple_of(2) && height.is_multiple_of(2), "NV21 has even sides");
+    assert!(width.min(height) >= 32, "ML Kit reads nothing smaller");
     assert_eq!(colour, vec![128; grey.len() / 2]);
     let (across, down) = (width as f32 / 10.0, height as f32 / 10.0);
     let word = |block: u32, line: u32, [left, top, right]: [f32; 3], text: &str| {
@@ -42,8 +43,12 @@ fn engine(frame: &[u8], width: u32, height: u32) -> Result<Vec<SeenWord>> {
 }
 
 fn picture(shade: u8) -> Vec<u8> {
+    picture_of(31, 21, shade)
+}
+
+fn picture_of(width: u32, height: u32, shade: u8) -> Vec<u8> {
     let mut png = Vec::new();
-    GrayImage::from_pixel(31, 21, [shade].into())
+    GrayImage::from_pixel(width, height, [shade].into())
         .write_to(&mut Cursor::new(&mut png), ImageFormat::Png)
         .unwrap();
     png
@@ -69,6 +74,12 @@ async fn what_the_device_reads_is_found_and_has_its_place_on_the_page() {
     assert_eq!(words["words"][1]["text"], "whales");
     assert_eq!(tenths(1), [4, 1, 5, 1]);
     assert_eq!(tenths(2), [0, 2, 2, 1], "a box is cut at the page's edge");
+}
+
+#[tokio::test]
+async fn a_picture_of_one_low_line_is_read() {
+    let document = phone().await.add("line.png", &picture_of(300, 12, READ)).await;
+    assert_eq!((&document["state"], &document["unread_pages"]), (&json!("ready"), &json!([])));
 }
 
 #[tokio::test]

@@ -9,12 +9,16 @@ import android.view.View
 import android.webkit.WebView
 import androidx.activity.OnBackPressedCallback
 import androidx.activity.enableEdgeToEdge
+import androidx.appcompat.app.AlertDialog
 import androidx.core.view.ViewCompat
 import androidx.core.view.WindowCompat
 import androidx.core.view.WindowInsetsCompat
 
 /** The page cancels this event if it closed something: see ui/src/android/back.ts. */
 private const val OFFER_BACK = "!dispatchEvent(new Event('android-back', { cancelable: true }))"
+
+/** What ui/vite.config.ts builds for. */
+private const val OLDEST_CHROMIUM = 111
 
 internal class Look(val color: Int, val dark: Boolean)
 
@@ -61,6 +65,7 @@ class MainActivity : TauriActivity() {
     override fun onWebViewCreate(webView: WebView) {
         // No white flash before the page has drawn.
         webView.setBackgroundColor(Color.TRANSPARENT)
+        warnIfTooOld(webView)
         val back = object : OnBackPressedCallback(true) {
             override fun handleOnBackPressed() = webView.evaluateJavascript(OFFER_BACK) { closedSomething ->
                 if (closedSomething != "true") {
@@ -79,6 +84,16 @@ class MainActivity : TauriActivity() {
         val bars = WindowCompat.getInsetsController(window, window.decorView)
         bars.isAppearanceLightStatusBars = !look.dark
         bars.isAppearanceLightNavigationBars = !look.dark
+    }
+
+    /** The one that Android 10 comes with would leave the page blank. */
+    private fun warnIfTooOld(webView: WebView) {
+        val version = webView.settings.userAgentString.substringAfter("Chrome/").substringBefore('.')
+        if ((version.toIntOrNull() ?: return) >= OLDEST_CHROMIUM) return
+        AlertDialog.Builder(this)
+            .setMessage(getString(R.string.old_webview, OLDEST_CHROMIUM, version))
+            .setPositiveButton(android.R.string.ok, null)
+            .show()
     }
 
     /** Older WebViews report no safe area and do not shrink for the keyboard, so their parent is padded. */
