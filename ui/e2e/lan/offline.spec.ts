@@ -1,5 +1,5 @@
 import { COMPUTER } from "./support/network.ts";
-import { expect, SECURE, test } from "./support/test.ts";
+import { expect, PLAIN, SECURE, test } from "./support/test.ts";
 
 const OFFLINE = "You can read recent chats";
 
@@ -59,4 +59,20 @@ test("a phone that was revoked while away is erased on its return", async ({
   network.moveComputer(COMPUTER);
   await expect(paired.page).toHaveURL(`${SECURE}/pair`);
   await expect.poll(() => paired.stored()).not.toContain("krill");
+});
+
+test("a browser that came in with the token can sign out, which erases its copy", async ({
+  phone,
+  baleen,
+}) => {
+  await baleen.call("chat.send", { text: "Where do krill winter?" });
+  phone.trust(Buffer.from(await (await fetch(`${PLAIN}/pair/baleen-ca.crt`)).arrayBuffer()));
+  await phone.open(`${SECURE}/${baleen.link.search}#/settings`);
+  await expect.poll(() => phone.stored()).toContain("krill");
+
+  await phone.app.button("Sign out").click();
+  await phone.page.getByRole("dialog").getByRole("button", { name: "Sign out" }).click();
+  await expect(phone.page).toHaveURL(`${SECURE}/pair`);
+  await expect(phone.app.button("Pair")).toBeVisible();
+  expect(await phone.stored()).not.toContain("krill");
 });

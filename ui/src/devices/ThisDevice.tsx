@@ -1,25 +1,30 @@
+import { transport } from "../api/transport";
 import { request } from "../api/transport/http";
 import { ask } from "../kit/ask";
 import { Button } from "../kit/Button";
-import { signOut } from "../pwa/signOut";
+import { forgetWorkspace } from "../pwa/signOut";
+import { wantsWorker } from "../pwa/wanted";
 import { Row, Section } from "../settings/Row";
 import { useDeviceStrings } from "./strings";
 
-export function ThisDevice() {
+async function endSession() {
+  await request("/api/session", { method: "DELETE" });
+  await forgetWorkspace();
+  location.replace("/");
+}
+
+/** The way out, for every browser that keeps an offline copy. */
+export function ThisDevice({ paired }: { paired: boolean }) {
   const t = useDeviceStrings();
-  const leave = () =>
-    ask({
-      title: t.leaveTitle,
-      body: t.leaveBody,
-      confirm: t.leave,
-      danger: true,
-      run: () => request("/api/pairing", { method: "DELETE" }).then(signOut),
-    });
+  if (transport.mayReadToken || !wantsWorker()) return null;
+  const { state, hint, leave, question } = paired ? t.paired : t.signedIn;
+  const confirm = () =>
+    ask({ title: question, body: t.leaveBody, confirm: leave, danger: true, run: endSession });
   return (
     <Section title={t.thisDevice}>
       <div className="card">
-        <Row label={t.paired} hint={t.pairedHint}>
-          <Button onClick={leave}>{t.leave}</Button>
+        <Row label={state} hint={hint}>
+          <Button onClick={confirm}>{leave}</Button>
         </Row>
       </div>
     </Section>

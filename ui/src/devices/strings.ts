@@ -34,11 +34,18 @@ const en = {
     tls_key: { label: "Key file (PEM)", placeholder: "/path/to/privkey.pem" },
   },
   thisDevice: "This device",
-  paired: "Paired",
-  pairedHint:
-    "Recent chats are kept here for reading offline. The port, keys, folders and other devices are managed on the computer.",
-  leave: "Unpair",
-  leaveTitle: "Unpair this device?",
+  paired: {
+    state: "Paired",
+    hint: "Recent chats are kept here for reading offline. The port, keys, folders and other devices are managed on the computer.",
+    leave: "Unpair",
+    question: "Unpair this device?",
+  },
+  signedIn: {
+    state: "Signed in with the token",
+    hint: "Recent chats are kept here for reading offline.",
+    leave: "Sign out",
+    question: "Sign out on this device?",
+  },
   leaveBody: "Its offline copy is erased. Your chats stay on the computer.",
 };
 
@@ -75,10 +82,18 @@ const zh: typeof en = {
     tls_key: { label: "私钥文件（PEM）", placeholder: "/path/to/privkey.pem" },
   },
   thisDevice: "此设备",
-  paired: "已配对",
-  pairedHint: "最近的对话会保存在这里，供离线阅读。端口、密钥、文件夹和其他设备请在电脑上管理。",
-  leave: "取消配对",
-  leaveTitle: "取消此设备的配对？",
+  paired: {
+    state: "已配对",
+    hint: "最近的对话会保存在这里，供离线阅读。端口、密钥、文件夹和其他设备请在电脑上管理。",
+    leave: "取消配对",
+    question: "取消此设备的配对？",
+  },
+  signedIn: {
+    state: "已用令牌登录",
+    hint: "最近的对话会保存在这里，供离线阅读。",
+    leave: "退出登录",
+    question: "在此设备上退出登录？",
+  },
   leaveBody: "离线副本将被清除。对话仍保留在电脑上。",
 };
 

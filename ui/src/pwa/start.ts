@@ -4,6 +4,7 @@ import { onNotice } from "../api/notices";
 import { hasWorker } from "../api/transport/http";
 import { mirror } from "./mirror";
 import { offerUpdate } from "./update";
+import { wantsWorker } from "./wanted";
 import { watchConnection } from "./watchdog";
 
 /** The worker fetches every file of the app, which must not compete with the first question. */
@@ -19,11 +20,6 @@ export function start() {
     setTimeout(() => workers?.register("/sw.js").catch(() => {}), REGISTER_AFTER_MS);
   // The stream's first notice may have come before this module.
   if (hasWorker()) follow({ type: "reset" });
-}
-
-/** A tab on the runtime's own machine is never out of its reach, and needs no second copy of the history. */
-function wantsWorker(): boolean {
-  return location.protocol === "https:" || matchMedia("(display-mode: standalone)").matches;
 }
 
 function follow(notice: Notice) {

@@ -41,7 +41,7 @@ export function Settings() {
               <SystemPrompt view={view} />
               {!status.paired && <Port view={view} port={status.port} mayShare={status.can.lan} />}
               {status.can.lan && <Devices view={view} mayNamePaths={status.can.name_paths} />}
-              {status.paired && <ThisDevice />}
+              <ThisDevice paired={status.paired} />
               {transport.shell && <Desktop />}
               <About status={status} />
             </>

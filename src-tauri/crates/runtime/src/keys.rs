@@ -8,6 +8,7 @@ use baleen_store::{Fault, Feed, Folder, Result, Secret, Topic, blocking, now};
 use parking_lot::{Mutex, RwLock};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 
 const FILE: &str = "keys.json";
@@ -40,6 +41,7 @@ pub struct Key {
 pub struct Grant {
     pub id: Arc<str>,
     pub scopes: Vec<Scope>,
+    pub revoked: CancellationToken,
 }
 
 impl Grant {
@@ -53,6 +55,8 @@ struct Stored {
     #[serde(flatten)]
     key: Key,
     hash: String,
+    #[serde(skip)]
+    revoked: CancellationToken,
 }
 
 type Grants = HashMap<blake3::Hash, Arc<Grant>>;
@@ -95,7 +99,8 @@ impl Keys {
         let text = secret.expose();
         let hint = text[text.len() - HINT_CHARS..].into();
         let key = Key { id, name, scopes, hint, created_at: now(), revoked_at: None };
-        let new = Stored { key: key.clone(), hash: blake3::hash(text.as_bytes()).to_string() };
+        let hash = blake3::hash(text.as_bytes()).to_string();
+        let new = Stored { key: key.clone(), hash, revoked: CancellationToken::new() };
         self.change(move |stored| stored.push(new)).await?;
         Ok((key, secret))
     }
@@ -119,6 +124,9 @@ impl Keys {
             change(&mut next);
             shared.folder.write(FILE, &serde_json::to_vec_pretty(&next)?)?;
             *shared.grants.write() = grants(&next);
+            for gone in next.iter().filter(|stored| stored.key.revoked_at.is_some()) {
+                gone.revoked.cancel();
+            }
             *stored = next;
             shared.feed.publish(Topic::Keys, None);
             Ok(())
@@ -128,8 +136,10 @@ impl Keys {
 }
 
 fn grants(stored: &[Stored]) -> Grants {
-    let grant = |Stored { key, hash }: &Stored| {
-        Some((hash.parse().ok()?, Arc::new(Grant { id: key.id.as_str().into(), scopes: key.scopes.clone() })))
+    let grant = |Stored { key, hash, revoked }: &Stored| {
+        let grant =
+            Grant { id: key.id.as_str().into(), scopes: key.scopes.clone(), revoked: revoked.clone() };
+        Some((hash.parse().ok()?, Arc::new(grant)))
     };
     stored.iter().filter(|stored| stored.key.revoked_at.is_none()).filter_map(grant).collect()
 }

@@ -8,6 +8,7 @@ use axum::response::{IntoResponse, Response};
 use baleen_runtime::lan::Paired;
 use baleen_runtime::{Caller, Runtime, Scope, Via};
 use baleen_store::{Code, Fault};
+use tokio_util::sync::CancellationToken;
 
 use crate::cookies::{Cookie, stand_in};
 use crate::site::{Arrival, Site, text};
@@ -19,6 +20,8 @@ pub(crate) struct Admitted {
     pub caller: Caller,
     pub site: Site,
     pub device: Option<Arc<Paired>>,
+    /// For a device or an extra key on `/api`, whose streams would go on showing the workspace.
+    pub revoked: Option<CancellationToken>,
 }
 
 /// The caller, or the response to give in place of the route's.
@@ -48,29 +51,31 @@ pub(crate) fn admit(
     let bearer = text(headers, "authorization")
         .and_then(|value| value.split_once(' '))
         .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-    let admitted = |via, key, site| Ok(Admitted { caller: Caller { via, local, key }, site, device: None });
+    let admitted =
+        |via, key, site| Admitted { caller: Caller { via, local, key }, site, device: None, revoked: None };
     let mut lacks_scope = false;
     for given in [bearer.map(|(_, given)| given), text(headers, "x-api-key")].into_iter().flatten() {
         if same(given, token) {
-            return admitted(Via::Program, None, site);
+            return Ok(admitted(Via::Program, None, site));
         }
         match runtime.keys.find(given.trim()) {
             Some(grant) if grant.allows(scope_of(path)) => {
-                return admitted(Via::Program, Some(grant.id.clone()), site);
+                let revoked = path.starts_with("/api/").then(|| grant.revoked.clone());
+                return Ok(Admitted { revoked, ..admitted(Via::Program, Some(grant.id.clone()), site) });
             }
             Some(_) => lacks_scope = true,
             None => {}
         }
     }
     if OPEN_PATHS.contains(&path) || ui::is_public(path) || path == "/metrics" && local {
-        return admitted(Via::Browser, None, site);
+        return Ok(admitted(Via::Browser, None, site));
     }
     if lacks_scope {
         let message = "This key's scopes do not cover that. Make one with the scope that it needs.";
         return Err(refusal(Fault::new(Code::Forbidden, message)));
     }
     if settings.auth_disabled && local || is_signed_in(token, &site, headers) {
-        return admitted(Via::Browser, None, site);
+        return Ok(admitted(Via::Browser, None, site));
     }
     if let Some(device) = paired_device(runtime, &site, headers) {
         if path.starts_with("/v1/") {
@@ -80,7 +85,7 @@ pub(crate) fn admit(
             )));
         }
         let caller = Caller { via: Via::Device, local: false, key: None };
-        return Ok(Admitted { caller, site, device: Some(device) });
+        return Ok(Admitted { caller, site, revoked: Some(device.revoked.clone()), device: Some(device) });
     }
     if path == "/" {
         // A link from another site arrives without the cookie. Loading the page again from itself brings it.

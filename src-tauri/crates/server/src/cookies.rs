@@ -15,17 +15,30 @@ pub(crate) struct Cookie<'a> {
 
 impl<'a> Cookie<'a> {
     pub(crate) fn for_token(site: &'a Site) -> Self {
-        Self { name: format!("baleen_{}", site.url.port().unwrap_or(80)), site }
+        Self::named("baleen", site)
     }
 
-    /// The prefix keeps a plain page from setting one.
     pub(crate) fn for_device(site: &'a Site) -> Self {
-        Self { name: format!("__Host-baleen_device_{}", site.url.port().unwrap_or(443)), site }
+        Self::named("baleen_device", site)
+    }
+
+    /// The prefix keeps a plain page from setting one that counts over HTTPS.
+    fn named(kind: &str, site: &'a Site) -> Self {
+        let (prefix, usual_port) = if site.secure { ("__Host-", 443) } else { ("", 80) };
+        Self { name: format!("{prefix}{kind}_{}", site.url.port().unwrap_or(usual_port)), site }
     }
 
     pub(crate) fn set(&self, value: &str) -> String {
+        self.header(value, LIFE_SECONDS)
+    }
+
+    pub(crate) fn clear(&self) -> String {
+        self.header("", 0)
+    }
+
+    fn header(&self, value: &str, seconds: u32) -> String {
         let secure = if self.site.secure { "; Secure" } else { "" };
-        format!("{}={value}; Path=/; Max-Age={LIFE_SECONDS}; HttpOnly; SameSite=Strict{secure}", self.name)
+        format!("{}={value}; Path=/; Max-Age={seconds}; HttpOnly; SameSite=Strict{secure}", self.name)
     }
 
     pub(crate) fn values<'h>(&self, headers: &'h HeaderMap) -> impl Iterator<Item = &'h str> {
@@ -38,8 +51,9 @@ impl<'a> Cookie<'a> {
     }
 }
 
-/// Stands for the token on one host and port only.
+/// Stands for the token on one host and port only. One that travelled in the clear is no good over HTTPS.
 pub(crate) fn stand_in(token: &str, site: &Site) -> String {
     let key = blake3::derive_key("Baleen browser cookie", token.as_bytes());
-    blake3::keyed_hash(&key, site.authority().as_bytes()).to_string()
+    let scheme = if site.secure { "https" } else { "http" };
+    blake3::keyed_hash(&key, format!("{scheme}://{}", site.authority()).as_bytes()).to_string()
 }

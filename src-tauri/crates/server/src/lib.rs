@@ -10,6 +10,8 @@ mod gateway;
 mod pages;
 mod pairing;
 mod port;
+mod revocation;
+mod session;
 mod site;
 mod tls;
 mod ui;
@@ -41,15 +43,21 @@ async fn respond(runtime: &Runtime, router: &Router, arrival: Arrival, mut reque
             Box::pin(pages::share_missed(request.into_body())).await
         }
         (Err(refusal), _) => *refusal,
-        (Ok(Admitted { caller, site, device }), None) => {
+        (Ok(admitted), None)
+            if (request.method(), request.uri().path()) == (&Method::DELETE, session::PATH) =>
+        {
+            Box::pin(session::end(runtime, admitted)).await
+        }
+        (Ok(Admitted { caller, site, device, revoked }), None) => {
+            let renewal = device.and_then(|_| session::renewal(&site, &request));
             request.extensions_mut().insert(caller);
-            request.extensions_mut().insert(site.clone());
-            match device {
-                Some(device) => {
-                    Box::pin(pairing::while_paired(runtime, device, &site, router.clone(), request)).await
-                }
+            request.extensions_mut().insert(site);
+            let mut response = match revoked {
+                Some(revoked) => Box::pin(revocation::answer_until(revoked, router.clone(), request)).await,
                 None => router.clone().call(request).await.into_response(),
-            }
+            };
+            response.headers_mut().extend(renewal.map(|value| (header::SET_COOKIE, value)));
+            response
         }
     };
     let headers = response.headers_mut();

@@ -1,20 +1,15 @@
-//! What a device meets before it is paired, and what it may do about its own pairing.
-
-use std::sync::Arc;
+//! What a device meets before it is paired.
 
 use axum::body::Body;
-use axum::extract::{Request, State};
-use axum::http::{HeaderValue, Method, header};
+use axum::extract::State;
+use axum::http::{HeaderValue, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Extension, Json, Router};
 use baleen_runtime::Runtime;
-use baleen_runtime::lan::Paired;
 use baleen_store::{Code, Fault, from_json};
-use futures_util::StreamExt;
 use serde::Deserialize;
 use serde_json::json;
-use tower_service::Service;
 
 use crate::body::read_json;
 use crate::cookies::Cookie;
@@ -75,37 +70,4 @@ async fn pair(
     let secret = runtime.devices.pair(&code, &name, site.authority(), from).await?;
     Ok(([(header::SET_COOKIE, Cookie::for_device(&site).set(secret.expose()))], Json(json!({})))
         .into_response())
-}
-
-/// Answers a device for as long as it is paired: revoking it ends its uploads, downloads and streams.
-pub(crate) async fn while_paired(
-    runtime: &Runtime,
-    device: Arc<Paired>,
-    site: &Site,
-    mut router: Router,
-    request: Request,
-) -> Response {
-    if (request.method(), request.uri().path()) == (&Method::DELETE, "/api/pairing") {
-        return runtime
-            .devices
-            .revoke(&device.id)
-            .await
-            .map(|()| Json(json!({})))
-            .map_err(ApiError)
-            .into_response();
-    }
-    let revoked = device.revoked.clone();
-    // Browsers let a cookie expire, so each visit renews it.
-    let cookie = Cookie::for_device(site);
-    let renewal = cookie.values(request.headers()).next().filter(|_| request.uri().path() == "/api/events");
-    let renewal = renewal.and_then(|secret| HeaderValue::try_from(cookie.set(secret)).ok());
-
-    let Some(Ok(mut response)) = revoked.run_until_cancelled(router.call(request)).await else {
-        return ApiError(Fault::new(Code::Unauthorized, "This device is no longer paired.")).into_response();
-    };
-    response.headers_mut().extend(renewal.map(|value| (header::SET_COOKIE, value)));
-    response.map(|body| match axum::body::HttpBody::size_hint(&body).exact() {
-        Some(_) => body,
-        None => Body::from_stream(body.into_data_stream().take_until(revoked.cancelled_owned())),
-    })
 }

@@ -1,5 +1,6 @@
 //! Who is calling, and which commands that opens.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use baleen_store::{Code, Fault, Result};
@@ -47,19 +48,19 @@ impl Callers {
 }
 
 impl Caller {
-    pub(super) fn check_among(&self, callers: Callers, command: &str) -> Result<()> {
-        if self.key.is_some() && matches!(callers, Callers::NoKeys | Callers::Owner) {
-            let message = format!("An extra key cannot call {command}. Use the app, or the port's token.");
-            return Err(Fault::new(Code::Forbidden, message));
+    pub(super) fn is_among(&self, callers: Callers) -> bool {
+        match callers {
+            Callers::NoKeys | Callers::Owner if self.key.is_some() => false,
+            _ => self.via != Via::Device || callers.include_devices(),
         }
-        if callers.include_devices() { Ok(()) } else { self.check_not_device(&format!("call {command}")) }
     }
 
-    pub(super) fn check_not_device(&self, deed: &str) -> Result<()> {
-        if self.via != Via::Device {
-            return Ok(());
-        }
-        let message = format!("A paired device cannot {deed}. Do it on the computer that runs Baleen.");
+    pub(super) fn check_among(&self, callers: Callers, deed: impl Display) -> Result<()> {
+        let message = match self.via {
+            _ if self.is_among(callers) => return Ok(()),
+            Via::Device => format!("A paired device cannot {deed}. Do it on the computer that runs Baleen."),
+            _ => format!("An extra key cannot {deed}. Use the app, or the port's token."),
+        };
         Err(Fault::new(Code::Forbidden, message))
     }
 }

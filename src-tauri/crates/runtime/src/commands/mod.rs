@@ -161,7 +161,7 @@ impl Runtime {
             let message = format!("There is no command \"{name}\". `baleen call --help` lists them.");
             Fault::new(Code::NotFound, message).detail(name)
         })?;
-        caller.check_among(command.callers, name)?;
+        caller.check_among(command.callers, format_args!("call {name}"))?;
         let input = if input.is_null() { json!({}) } else { input };
         tokio::spawn((command.handler)(Call { runtime: self.clone(), caller }, input))
             .await

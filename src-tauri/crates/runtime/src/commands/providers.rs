@@ -1,7 +1,7 @@
 use baleen_models::{Connection, ModelList, Preset, ProviderView};
 use baleen_store::{Page, Result, Secret, Topic};
 
-use super::{ByName, Call, Nothing};
+use super::{ByName, Call, Callers, Nothing};
 
 pub(super) async fn list(call: Call, _: Nothing) -> Result<Page<ProviderView>> {
     Ok(Page::whole(call.runtime.models.providers()))
@@ -13,7 +13,8 @@ pub(super) async fn presets(call: Call, _: Nothing) -> Result<Page<Preset>> {
 
 pub(super) async fn connect(call: Call, connection: Connection) -> Result<ProviderView> {
     if connection.base_url.is_some() {
-        call.caller.check_not_device("give a provider's address, to which later chats would go")?;
+        call.caller
+            .check_among(Callers::Owner, "give a provider's address, to which later chats would go")?;
     }
     let provider = call.runtime.models.connect(connection, |key| is_own(&call, key)).await?;
     providers_changed(&call);

@@ -10,12 +10,12 @@ use serde_json::Value;
 use ts_rs::TS;
 
 use super::documents::check_path;
-use super::{Call, Nothing, Via};
+use super::{Call, Callers, Nothing};
 use crate::lan::OwnCertificate;
 
-/// All that a paired device may change, so a new setting is closed to it until it is listed. None of
-/// these opens a way in, or names a path, a program or an address.
-const FOR_DEVICES: &[&str] = &[
+/// All that a paired device or an extra key may change, so a new setting is closed to them until it is
+/// listed. None of these opens a way in, or names a path, a program or an address.
+const FOR_ALL: &[&str] = &[
     "language",
     "theme",
     "default_model",
@@ -121,8 +121,8 @@ pub(super) async fn get(Call { runtime, caller }: Call, _: Nothing) -> Result<Se
         max_queue_depth: settings.max_queue_depth,
     };
     let mut locked = runtime.settings.locked();
-    if caller.via == Via::Device {
-        locked.extend(closed_to_devices(&serde_json::to_value(&preferences)?).cloned());
+    if !caller.is_among(Callers::Owner) {
+        locked.extend(owners_only(&serde_json::to_value(&preferences)?).cloned());
     }
     Ok(SettingsView { preferences, locked, upload_max_bytes: settings.upload_max_bytes.get() })
 }
@@ -132,8 +132,8 @@ pub(super) async fn update(call: Call, patch: PreferencesPatch) -> Result<Settin
     if let Value::Object(fields) = &mut fields {
         fields.retain(|_, value| !value.is_null());
     }
-    closed_to_devices(&fields)
-        .try_for_each(|name| call.caller.check_not_device(&format!("change {name}")))?;
+    owners_only(&fields)
+        .try_for_each(|name| call.caller.check_among(Callers::Owner, format_args!("change {name}")))?;
     check_paths(&call, &patch)?;
     if let Some(model) = patch.default_model.as_ref().filter(|model| !model.is_empty()) {
         call.runtime.models.check_model(model)?;
@@ -152,9 +152,9 @@ pub(super) async fn update(call: Call, patch: PreferencesPatch) -> Result<Settin
     get(call, Nothing {}).await
 }
 
-fn closed_to_devices(fields: &Value) -> impl Iterator<Item = &String> {
+fn owners_only(fields: &Value) -> impl Iterator<Item = &String> {
     let names = fields.as_object().into_iter().flat_map(|fields| fields.keys());
-    names.filter(|name| !FOR_DEVICES.contains(&name.as_str()))
+    names.filter(|name| !FOR_ALL.contains(&name.as_str()))
 }
 
 fn check_paths(call: &Call, patch: &PreferencesPatch) -> Result<()> {

@@ -82,6 +82,27 @@ async fn plain_http_serves_programs_but_carries_no_code_and_no_credential() {
 }
 
 #[tokio::test]
+async fn a_sign_in_in_the_clear_does_not_count_over_https() {
+    let home = on_lan(NAME).await;
+    let server = home.serve().await;
+    let mut phone = Phone::new(&server).await;
+    let (link, host) = (format!("/?token={TOKEN}"), format!("{NAME}:{}", port_of(&server)));
+    let cookie_of = async |request: RequestBuilder| {
+        let response = request.send().await.unwrap();
+        response.headers()["set-cookie"].to_str().unwrap().split(';').next().unwrap().to_owned()
+    };
+    let sign_in = || server.anonymous(Method::GET, &link).header("host", &host);
+    let plain = cookie_of(sign_in()).await;
+    let secure = cookie_of(sign_in().header("x-forwarded-proto", "https")).await;
+    for (cookie, status) in [(format!("__Host-{plain}"), 401), (plain, 401), (secure, 200)] {
+        phone.cookie = cookie;
+        assert_eq!(phone.request(Method::POST, "/api/app.status").send().await.unwrap().status(), status);
+    }
+    let cleared = cookie_of(phone.request(Method::DELETE, "/api/session")).await;
+    assert_eq!(cleared, format!("{}=", phone.cookie.split_once('=').unwrap().0));
+}
+
+#[tokio::test]
 async fn revoking_ends_one_devices_streams_and_lasts() {
     let (held, socket) = dead_address();
     drop(socket);
@@ -102,7 +123,7 @@ async fn revoking_ends_one_devices_streams_and_lasts() {
     server.kill().await;
     let server = home.serve().await;
     assert!(kept.is_let_in().await && !lost.is_let_in().await);
-    assert_eq!(kept.request(Method::DELETE, "/api/pairing").send().await.unwrap().status(), 200);
+    assert_eq!(kept.request(Method::DELETE, "/api/session").send().await.unwrap().status(), 200);
     assert!(!kept.is_let_in().await);
     assert_eq!(server.call("devices.list", json!({})).await["items"], json!([]));
 }

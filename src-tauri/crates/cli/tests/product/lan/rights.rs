@@ -57,13 +57,30 @@ async fn a_device_works_in_the_app_but_leaves_nothing_that_outlives_it() {
 }
 
 #[tokio::test]
-async fn an_extra_key_cannot_pair_a_device() {
+async fn an_extra_key_leaves_nothing_that_outlives_it() {
     let home = on_lan(NAME).await;
     let server = home.serve().await;
-    let key = server.call("keys.create", json!({"name": "All", "scopes": ["everything"]})).await;
-    let invite =
-        server.anonymous(Method::POST, "/api/devices.invite").bearer_auth(key["secret"].as_str().unwrap());
-    assert_eq!(invite.send().await.unwrap().status(), 403);
+    let made = server.call("keys.create", json!({"name": "All", "scopes": ["everything"]})).await;
+    let with_key = |method, path: &str| {
+        server.anonymous(method, path).header("host", NAME).bearer_auth(made["secret"].as_str().unwrap())
+    };
+    let status = async |command: &str, input: &Value| {
+        with_key(Method::POST, &format!("/api/{command}")).json(input).send().await.unwrap().status()
+    };
+    assert_eq!(status("settings.update", &json!({"theme": "dark"})).await, 200);
+    for (command, field, value) in guarded_inputs(&home.file("notes.txt", "text")) {
+        assert_eq!(status(command, &json!({field: value})).await, 403, "{command} {field}");
+    }
+    let invite = server.anonymous(Method::POST, "/api/devices.invite");
+    assert_eq!(invite.bearer_auth(made["secret"].as_str().unwrap()).send().await.unwrap().status(), 403);
+
+    let mut stream = Events::of(with_key(Method::GET, "/api/events").send().await.unwrap());
+    let other = server.call("keys.create", json!({"name": "Other"})).await;
+    server.call("keys.revoke", json!({"id": other["key"]["id"]})).await;
+    server.call("projects.create", json!({"name": "Still heard"})).await;
+    stream.until(|notice| notice["topic"] == "projects").await;
+    server.call("keys.revoke", json!({"id": made["key"]["id"]})).await;
+    patiently("the stream to end", stream.rest()).await;
 }
 
 /// Fails for a new command that is open to devices and looks as if it should not be.
