@@ -1,5 +1,6 @@
 import type { Draft } from "../api/generated";
 import { createStore } from "../lib/store";
+import { turns } from "../lib/turns";
 
 export type DraftStorage = {
   load(): Promise<Draft>;
@@ -17,7 +18,7 @@ const SAVE_AFTER_MS = 400;
 export class DraftKeeper {
   readonly draft = createStore(EMPTY);
   readonly sending = createStore(false);
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly enqueue = turns();
   private timer?: ReturnType<typeof setTimeout>;
   private unsaved = false;
   private loaded = false;
@@ -39,6 +40,11 @@ export class DraftKeeper {
     this.unsaved = true;
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.flush(), SAVE_AFTER_MS);
+  }
+
+  /** What the storage has joined to the draft. A load brings it too, but not over unsaved typing. */
+  takeIn(added: Draft) {
+    if (this.loaded && this.unsaved) this.edit(join(added, this.draft.get()));
   }
 
   /** Says whether the storage took the draft. */
@@ -83,12 +89,6 @@ export class DraftKeeper {
     if (!left.text && left.attachments.length === 0) return;
     other.edit(join(other.draft.get(), left));
     this.edit(EMPTY);
-  }
-
-  private enqueue<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => undefined);
-    return result;
   }
 }
 

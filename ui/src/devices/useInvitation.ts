@@ -4,15 +4,10 @@ import { call } from "../api/client";
 import { toFailure } from "../api/failure";
 import type { Invitation } from "../api/generated";
 import { report } from "../kit/toasts";
+import { turns } from "../lib/turns";
 
 /** The runtime holds one code, so an old call must not overtake a new one. */
-let last: Promise<unknown> = Promise.resolve();
-
-function inTurn<T>(work: () => Promise<T>): Promise<T> {
-  const result = last.then(work);
-  last = result.catch(() => undefined);
-  return result;
-}
+const inTurn = turns();
 
 /** A pairing code for as long as it is on screen. A change of `occasion` makes a new one. */
 export function useInvitation(address: string | undefined, occasion: string) {

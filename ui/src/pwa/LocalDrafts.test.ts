@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { failure } from "../api/failure";
 import type { Draft } from "../api/generated";
+import { DraftKeeper } from "../chat/DraftKeeper";
 import { forgetDrafts, LocalDrafts } from "./LocalDrafts";
 
 function setUp() {
@@ -17,11 +19,15 @@ function setUp() {
   };
   const world = { online: true, draft: { text: "", attachments: [] } as Draft };
   const reach = async <T>(work: () => T) => (world.online ? work() : Promise.reject("offline"));
-  const open = () =>
-    new LocalDrafts(storage, {
-      get: () => reach(() => world.draft),
-      save: (_, draft) => reach(() => Object.assign(world, { draft })),
-    });
+  const open = (onJoined = (_: unknown, _added: Draft) => {}) =>
+    new LocalDrafts(
+      storage,
+      {
+        get: () => reach(() => world.draft),
+        save: (_, draft) => reach(() => Object.assign(world, { draft })),
+      },
+      onJoined,
+    );
   return { storage, world, open };
 }
 
@@ -65,4 +71,37 @@ test("what was deleted on the phone stays deleted, and nothing else is forgotten
   storage.setItem("appearance", "dark");
   forgetDrafts(storage);
   expect([storage.length, drafts.recall({}).text]).toEqual([1, ""]);
+});
+
+test.each(["flush", "catchUp"])(
+  "typing on as the connection returns keeps the other device's text (%s first)",
+  async (first) => {
+    const { world, open } = setUp();
+    const drafts = open((_, added) => keeper.takeIn(added));
+    const keeper: DraftKeeper = new DraftKeeper({
+      load: () => drafts.get({}),
+      save: (draft) => drafts.save({}, draft),
+      onFailure() {},
+    });
+    await keeper.load();
+    world.online = false;
+    keeper.edit({ text: "Phone" });
+    await keeper.flush();
+    world.draft = { text: "Desk", attachments: ["a"] };
+    world.online = true;
+
+    await (first === "flush" ? keeper.flush() : drafts.catchUp());
+    keeper.edit(typed(keeper.draft.get(), "again"));
+    await keeper.load();
+    await keeper.flush();
+    expect(world.draft).toEqual({ text: "Desk\nPhone again", attachments: ["a"] });
+  },
+);
+
+test("the draft of a project that was deleted is erased", async () => {
+  const { storage, open } = setUp();
+  await open().save({ project: "gone" }, { text: "Private", attachments: [] });
+  const refuse = () => Promise.reject(failure("not_found"));
+  await new LocalDrafts(storage, { get: refuse, save: refuse }, () => {}).catchUp();
+  expect(storage.length).toBe(0);
 });

@@ -1,5 +1,7 @@
+import { toFailure } from "../api/failure";
 import type { Draft, GetDraft } from "../api/generated";
 import { EMPTY, join } from "../chat/DraftKeeper";
+import { turns } from "../lib/turns";
 
 export type Remote = {
   get(place: GetDraft): Promise<Draft>;
@@ -23,11 +25,13 @@ const isEmpty = ({ text, attachments }: Draft) => !text && attachments.length ==
  */
 export class LocalDrafts {
   /** Saves of one page go in order. */
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly inTurn = turns();
 
   constructor(
     private readonly storage: Storage,
     private readonly remote: Remote,
+    /** The composer must learn of another device's text, or its next save would erase it. */
+    private readonly onJoined: (place: GetDraft, added: Draft) => void,
   ) {}
 
   /** The last one seen, for when the runtime cannot be asked. */
@@ -53,7 +57,11 @@ export class LocalDrafts {
   /** Delivers what waits, and drops the copies of drafts that were sent or deleted elsewhere. */
   catchUp(): Promise<unknown> {
     const places = keysIn(this.storage).flatMap((key) => this.read(key)?.place ?? []);
-    return Promise.allSettled(places.map((place) => this.get(place)));
+    const refresh = (place: GetDraft) =>
+      this.get(place).catch((error) => {
+        if (toFailure(error).code === "not_found") this.write({ place, draft: EMPTY });
+      });
+    return Promise.all(places.map(refresh));
   }
 
   /** Only a draft that is `late` can have been overtaken, so the others take one request. */
@@ -61,17 +69,13 @@ export class LocalDrafts {
     const entry = this.read(key);
     if (!entry?.base) return;
     const { place, draft, base } = entry;
-    const theirs = late ? await this.remote.get(place) : base;
-    const merged = merge(base, theirs, draft);
+    const added = late ? addedBy(await this.remote.get(place), base, draft) : EMPTY;
+    const merged = join(added, draft);
     await this.remote.save(place, merged);
-    const now = this.read(key);
-    if (JSON.stringify(now?.draft) === JSON.stringify(draft)) this.write({ place, draft: merged });
-  }
-
-  private inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.queue.then(work);
-    this.queue = result.catch(() => undefined);
-    return result;
+    const now = this.read(key)?.draft;
+    if (JSON.stringify(now) === JSON.stringify(draft)) this.write({ place, draft: merged });
+    else if (now) this.write({ place, draft: join(added, now), base: merged });
+    if (!isEmpty(added)) this.onJoined(place, added);
   }
 
   private read(key: string): Entry | null {
@@ -93,9 +97,9 @@ function keysIn(storage: Storage): string[] {
   return all.filter((key) => key.startsWith(PREFIX));
 }
 
-function merge(base: Draft, theirs: Draft, ours: Draft): Draft {
+/** What `theirs` has gained since `base`, and `ours` lacks. */
+function addedBy(theirs: Draft, base: Draft, ours: Draft): Draft {
   const text = theirs.text === base.text || ours.text.includes(theirs.text) ? "" : theirs.text;
   const known = [...base.attachments, ...ours.attachments];
-  const added = { text, attachments: theirs.attachments.filter((id) => !known.includes(id)) };
-  return isEmpty(added) ? ours : join(added, ours);
+  return { text, attachments: theirs.attachments.filter((id) => !known.includes(id)) };
 }

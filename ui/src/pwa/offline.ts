@@ -4,6 +4,7 @@ import { failure, toFailure } from "../api/failure";
 import type { Draft } from "../api/generated";
 import { reconnecting } from "../api/notices";
 import { send, stream } from "../api/transport/http";
+import { draftOf } from "../chat/drafts";
 import { LocalDrafts } from "./LocalDrafts";
 import { isMirrored, recallAnswer } from "./mirror";
 import { checkIfSlow } from "./watchdog";
@@ -20,10 +21,14 @@ function sendWhileConnected(command: string, input: unknown) {
   return checkIfSlow(send(command, input, connection.signal));
 }
 
-export const drafts = new LocalDrafts(localStorage, {
-  get: (place) => sendWhileConnected("drafts.get", place) as Promise<Draft>,
-  save: (place, draft) => sendWhileConnected("drafts.save", { ...place, draft }),
-});
+export const drafts = new LocalDrafts(
+  localStorage,
+  {
+    get: (place) => sendWhileConnected("drafts.get", place) as Promise<Draft>,
+    save: (place, draft) => sendWhileConnected("drafts.save", { ...place, draft }),
+  },
+  (place, added) => draftOf(place).keeper.takeIn(added),
+);
 
 export async function callOrRecall(command: string, input: unknown): Promise<unknown> {
   if (command === "drafts.save") {

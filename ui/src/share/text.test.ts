@@ -11,6 +11,10 @@ test("what an app repeats is said once", () => {
   expect(textOf({ title: " " })).toBe("");
 });
 
+test("a share is added even if the draft's sentences hold its words", () => {
+  expect(appended("Is krill oil safe?", "krill oil")).toBe("Is krill oil safe?\n\nkrill oil");
+});
+
 test("no word of a share or of the draft is lost, and a second offer adds nothing", () => {
   const words = fc.string({ unit: fc.constantFrom("a", "b", "鲸", " ", "\n"), maxLength: 8 });
   const split = (text: string) => text.split(/\s+/).filter(Boolean);

@@ -10,7 +10,7 @@ export function textOf({ title, text, url }: Pick<Share, "title" | "text" | "url
 
 /** The draft's text with a share's below it. A share that is offered again is not added twice. */
 export function appended(draft: string, shared: string): string {
-  if (!shared || holds(draft, shared)) return draft;
+  if (!shared || `\n${draft}\n`.includes(`\n${shared}\n`)) return draft;
   return draft.trim() ? `${draft}\n\n${shared}` : shared;
 }
 
