@@ -70,6 +70,12 @@ pub fn write(path: &Path, carried: &Carried) -> Result {
         texts.add("Tesseract and its language data (Apache-2.0)", &standard("Apache-2.0.txt"))?;
         texts.add("Leptonica, which Tesseract uses", &standard("Leptonica.txt"))?;
     }
+    // Gradle adds these, so no lock file names them.
+    if carried.target.ends_with("android") {
+        let java = "AndroidX, Material Components, Jackson and Kotlin's libraries (Apache-2.0)";
+        texts.add(java, &standard("Apache-2.0.txt"))?;
+        texts.add_text("ML Kit", "Under Google's terms: https://developers.google.com/ml-kit/terms");
+    }
     add_crates(&mut texts, carried)?;
     add_npm_packages(&mut texts)?;
 
