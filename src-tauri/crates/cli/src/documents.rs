@@ -155,7 +155,9 @@ pub fn absolute(paths: &[PathBuf]) -> Result<Vec<String>> {
 fn note_unread(name: &str, pages: &[u32]) {
     if !pages.is_empty() {
         let numbers = pages.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
-        terminal::note(&format!("{name}: text may be missing from page {numbers}, which could not be read in full."));
+        terminal::note(&format!(
+            "{name}: text may be missing from page {numbers}, which could not be read in full."
+        ));
     }
 }
 

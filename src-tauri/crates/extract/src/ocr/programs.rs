@@ -65,8 +65,13 @@ pub(super) fn tesseract(program: &Path, scan: &GrayImage) -> io::Result<String> 
 pub(super) fn formulas(line: &str, scan: &GrayImage) -> Result<String> {
     let mut png = Vec::new();
     scan.write_to(&mut Cursor::new(&mut png), ImageFormat::Png).map_err(Fault::internal)?;
-    let [shell, flag] = if cfg!(windows) { ["cmd", "/C"] } else { ["sh", "-c"] };
-    run(Command::new(shell).args([flag, line]), png)
+    let mut shell = Command::new(if cfg!(windows) { "cmd" } else { "sh" });
+    // cmd does not undo the usual quoting of an argument, but with /S takes off one pair of quotes.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::raw_arg(&mut shell, format!("/S /C \"{line}\""));
+    #[cfg(not(windows))]
+    shell.args(["-c", line]);
+    run(&mut shell, png)
         .map_err(|error| Fault::invalid(format!("OCR_FORMULA_CMD failed ({error}). Mend or unset it.")))
 }
 

@@ -71,6 +71,7 @@ fn configuration(kind: Kind, contents: &Contents, updates: Option<&Updates>, fol
         Kind::Dmg => {
             bundle["fileAssociations"] = open_with::macos_associations();
             bundle["macOS"] = macos(contents);
+            bundle["macOS"]["infoPlist"] = json!(tauri::packaging().join("Info.plist"));
         }
         Kind::Nsis => {
             resources.push((tauri::packaging().join("path.ps1"), "path.ps1".into()));
