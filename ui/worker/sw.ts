@@ -28,6 +28,8 @@ self.addEventListener("activate", (event) => {
   event.waitUntil(takeOver());
 });
 
+self.addEventListener("message", (event) => event.waitUntil(self.clients.claim()));
+
 self.addEventListener("fetch", (event) => {
   const { request } = event;
   const { origin, pathname, search } = new URL(request.url);

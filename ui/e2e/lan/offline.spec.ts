@@ -76,3 +76,15 @@ test("a browser that came in with the token can sign out, which erases its copy"
   await expect(phone.app.button("Pair")).toBeVisible();
   expect(await phone.stored()).not.toContain("krill");
 });
+
+test("a page that loaded past the service worker keeps the copy in step", async ({
+  paired,
+  baleen,
+}) => {
+  const browser = await paired.page.context().newCDPSession(paired.page);
+  const loaded = paired.page.waitForEvent("load");
+  await browser.send("Page.reload", { ignoreCache: true });
+  await loaded;
+  await baleen.call("chat.send", { text: "Where do krill winter?" });
+  await expect.poll(() => paired.stored()).toContain("krill");
+});

@@ -16,10 +16,17 @@ export function start() {
   // Plain HTTP has no service worker, and a private window may refuse one. The app then works online only.
   const workers = navigator.serviceWorker as ServiceWorkerContainer | undefined;
   workers?.addEventListener("controllerchange", () => follow({ type: "reset" }));
-  if (wantsWorker())
-    setTimeout(() => workers?.register("/sw.js").catch(() => {}), REGISTER_AFTER_MS);
+  if (workers && wantsWorker())
+    setTimeout(() => enlist(workers).catch(() => {}), REGISTER_AFTER_MS);
   // The stream's first notice may have come before this module.
   if (hasWorker()) follow({ type: "reset" });
+}
+
+/** A page that was loading as the worker took over, or was force-reloaded, would keep no copy. */
+async function enlist(workers: ServiceWorkerContainer) {
+  await workers.register("/sw.js");
+  const { active } = await workers.ready;
+  if (!workers.controller) active?.postMessage("claim");
 }
 
 function follow(notice: Notice) {

@@ -29,6 +29,8 @@ export class Network {
     for (const line of [
       "link set lo up",
       `address add ${PHONE}/24 dev phone`,
+      // An IPv6 address would arrive a second or two later, and Chromium drops its requests then.
+      "link set phone addrgenmode none",
       "link set phone up",
     ]) {
       run("nsenter", network.phoneSide, "ip", ...line.split(" "));
