@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use baleen_runs::NewRun;
-use baleen_store::{
-    Blobs, Code, Connection, Fault, Query, Result, Secrets, Topic, Tx, blocking, new_id, now,
-};
+use baleen_store::{Blobs, Code, Connection, Fault, Query, Result, Topic, Tx, blocking, new_id, now};
 use futures_util::TryStreamExt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -145,13 +143,12 @@ impl Library {
             });
         }
         let data = self.0.folder.path().canonicalize()?;
-        let secrets = data.join(Secrets::FILE);
         for given in paths {
             let root = given.canonicalize().map_err(|error| unopenable(given, &error))?;
-            if root == secrets {
+            if root.starts_with(&data) {
                 return Err(Fault::new(
                     Code::Forbidden,
-                    "That file holds Baleen's keys, which no model may see.",
+                    "The data folder holds Baleen's keys, which no model may see. Keep your files elsewhere.",
                 ));
             }
             if root.is_file() {
@@ -161,7 +158,7 @@ impl Library {
             if !root.is_dir() {
                 return Err(unopenable(given, &"it is not a regular file"));
             }
-            for found in walk(&root, given, [&data, &secrets]) {
+            for found in walk(&root, given, &data) {
                 match found {
                     Ok(file) => files.push(file),
                     Err(path) => skipped.push(path),
@@ -178,11 +175,10 @@ impl Library {
 }
 
 /// Each file under `root` that is worth reading, or the path of one that is passed over.
-fn walk(root: &Path, given: &Path, own: [&Path; 2]) -> impl Iterator<Item = Result<Incoming, String>> {
+fn walk(root: &Path, given: &Path, data: &Path) -> impl Iterator<Item = Result<Incoming, String>> {
     let wanted = move |entry: &DirEntry| {
         let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0
-            || !(name.starts_with('.') || name == "node_modules" || own.contains(&entry.path()))
+        entry.depth() == 0 || !(name.starts_with('.') || name == "node_modules" || entry.path() == data)
     };
     let entries = WalkDir::new(root).sort_by_file_name().into_iter().filter_entry(wanted);
     entries.filter(|entry| !entry.as_ref().is_ok_and(|entry| entry.file_type().is_dir())).map(move |entry| {

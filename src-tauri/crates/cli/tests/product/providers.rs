@@ -67,11 +67,14 @@ async fn a_proxy_is_not_used_for_loopback() {
 }
 
 #[tokio::test]
-async fn the_file_of_keys_cannot_become_a_document() {
+async fn nothing_in_the_data_folder_can_become_a_document() {
     let home = Home::without_key().await;
     home.call("providers.connect", json!({"api_key": API_KEY})).await;
-    assert_has(home.run(&["add", "data/secrets.json"]).await.failure(), "holds Baleen's keys");
-    home.run(&["add", "data", "."]).await;
+    home.file("data/authorities.json", "[]");
+    for path in ["data/secrets.json", "data/authorities.json", "data"] {
+        assert_has(home.run(&["add", path]).await.failure(), "holds Baleen's keys");
+    }
+    home.run(&["add", "."]).await;
     assert_eq!(home.call("documents.search", json!({"query": API_KEY})).await["hits"], json!([]));
 }
 
