@@ -27,7 +27,8 @@ test("Back closes a menu, the drawer and the reader, one at a time", async ({ ap
   await app.chip("notes.txt").getByRole("button").first().click();
   await expect(app.reader).toContainText("Blue whales eat krill.");
   expect(await offerBack(page)).toBe(true);
-  await expect(app.reader).toBeHidden();
+  // A dialog is hidden at once, and gone only after its close event.
+  await expect(page.locator(".reader")).toHaveCount(0);
   expect(await offerBack(page)).toBe(false);
 });
 
