@@ -18,7 +18,9 @@ test.describe(() => {
     await expect(app.dialog.locator(".qr")).toHaveAccessibleName(`${PLAIN}/pair`);
 
     await phone.open(await scan());
-    await expect(phone.page.getByRole("heading")).toHaveText("Trust Baleen on this device");
+    await expect(
+      phone.page.getByRole("heading", { name: "Trust Baleen on this device" }),
+    ).toBeVisible();
     await expect(phone.page.getByLabel("Pairing code")).toHaveCount(0);
     const download = phone.page.waitForEvent("download");
     await phone.page.getByRole("link", { name: "Download the certificate" }).click();
@@ -29,7 +31,9 @@ test.describe(() => {
 
     phone.trust(authority);
     await phone.open(await scan());
-    await expect(phone.page.getByRole("heading")).toHaveText("This device trusts Baleen");
+    await expect(
+      phone.page.getByRole("heading", { name: "This device trusts Baleen" }),
+    ).toBeVisible();
     await app.button("Next").click();
     await phone.page.goto(await scan());
     await expect(phone.page).toHaveURL(`${SECURE}/pair`);
@@ -50,7 +54,7 @@ test.describe(() => {
     await expect.poll(() => phone.stored()).toContain("krill");
     await app.button("Revoke Android").click();
     await app.dialog.getByRole("button", { name: "Revoke" }).click();
-    await expect(phone.page.getByRole("heading")).toHaveText("Pair this device");
+    await expect(phone.page.getByRole("heading", { name: "Pair this device" })).toBeVisible();
     await expect.poll(() => phone.stored()).not.toContain("krill");
   });
 });
@@ -108,7 +112,7 @@ test("a phone has no controls that it may not use, and can unpair", async ({ pai
   await expect(paired.app.button("Pair a device")).toHaveCount(0);
   await paired.app.button("Unpair").click();
   await paired.app.dialog.getByRole("button", { name: "Unpair" }).click();
-  await expect(paired.page.getByRole("heading")).toHaveText("Pair this device");
+  await expect(paired.page.getByRole("heading", { name: "Pair this device" })).toBeVisible();
   expect((await baleen.call("devices.list", {})).items).toEqual([]);
 });
 
