@@ -87,6 +87,8 @@ fn cargo_for(target: &str, arguments: &str) -> Result<Command> {
     cargo.args(["-Zbuild-std", "--target", target]).env("CARGO_TARGET_DIR", folder());
     cargo.env("PATH", env::join_paths([programs].into_iter().chain(env::split_paths(&path)))?);
     cargo.env("RUSTC_BOOTSTRAP", "1").env("CARGO_INCREMENTAL", "0");
+    // `cargo xtask` names its own toolchain's libraries here, and this rustc would load them.
+    cargo.env_remove("LD_LIBRARY_PATH");
     Ok(cargo)
 }
 
