@@ -92,6 +92,16 @@ def test_a_server_that_stops_on_a_full_disk_loses_nothing(baleen, disk, provider
     assert_whole(baleen)
 
 
+def wait_until_half_is_saved(baleen):
+    """Text shows before it is saved. A disk that filled in between would end the answer at that word."""
+    (run,) = baleen.call("runs.list")["items"]
+
+    def numbered():
+        return [entry for entry in baleen.call("runs.events", id=run["id"])["entries"] if entry.get("seq")]
+
+    eventually("the first word to be saved", lambda: "Half" in str(numbered()))
+
+
 def test_a_disk_that_fills_during_an_answer_ends_it_and_keeps_its_text(baleen, disk, provider):
     def answer():
         return baleen.call("conversations.get", id=turn["conversation"])["messages"][-1]
@@ -99,7 +109,7 @@ def test_a_disk_that_fills_during_an_answer_ends_it_and_keeps_its_text(baleen, d
     provider.script(HELD, {"content": "With room."})
     with baleen.serve():
         turn = baleen.call("chat.send", text="Hello")
-        eventually("the first words", lambda: "Half" in str(baleen.call("runs.events", id=turn["run"])))
+        wait_until_half_is_saved(baleen)
         disk.fill()
         provider.release()
         provider.outcome(0)
@@ -116,6 +126,7 @@ def test_the_window_says_that_the_disk_is_full_and_keeps_what_was_typed(baleen, 
     with open_window(baleen) as window:
         window.type("#composer", "Hello" + ENTER)
         window.wait_for_text('[data-state="streaming"]', "Half")
+        wait_until_half_is_saved(baleen)
         disk.fill()
         provider.release()
         window.wait_for_text('[data-role="assistant"]', "disk is full")
