@@ -38,9 +38,10 @@ use kind::Kind;
 pub use kind::is_supported;
 pub use layout::{Heading, Layout, Unit};
 pub use ocr::{ScanReader, SeenWord, check_ocr};
-use parts::{Job, Part};
+pub use parts::Job;
+use parts::Part;
 pub use pdf::check_pdfium;
-pub use viewer::{PageSize, Shown, Viewer};
+pub use viewer::{PageSize, Viewer};
 pub use words::{Piece, Recognised, Rect};
 pub use worker::serve_if_worker;
 

@@ -7,14 +7,16 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Extracted, Layout, Recognised, Section, faults};
 
-pub(crate) struct Job {
+/// A file to read or show, which the user knows as `name`.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Job {
     pub path: PathBuf,
     pub name: String,
     pub password: Option<String>,
 }
 
 impl Job {
-    pub fn new(path: &Path, name: &str, password: Option<&str>) -> Self {
+    pub(crate) fn new(path: &Path, name: &str, password: Option<&str>) -> Self {
         Self { path: path.into(), name: name.into(), password: password.map(str::to_owned) }
     }
 }

@@ -160,9 +160,12 @@ pub(crate) fn this_program() -> io::Result<Command> {
     #[cfg(unix)]
     command.process_group(0);
     #[cfg(windows)]
-    {
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        command.creation_flags(CREATE_NO_WINDOW);
-    }
+    hide_console(command.as_std_mut());
     Ok(command)
+}
+
+#[cfg(windows)]
+pub(crate) fn hide_console(command: &mut process::Command) {
+    const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+    std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);
 }

@@ -77,10 +77,7 @@ pub(super) fn formulas(line: &str, scan: &GrayImage) -> Result<String> {
 
 fn run(command: &mut Command, input: Vec<u8>) -> io::Result<String> {
     #[cfg(windows)]
-    {
-        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NO_WINDOW);
-    }
+    crate::worker::hide_console(command);
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let mut stdin = child.stdin.take().expect("standard input is piped");
     let mut stdout = child.stdout.take().expect("standard output is piped").take(MAX_OUTPUT_BYTES);

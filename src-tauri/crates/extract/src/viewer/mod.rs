@@ -7,7 +7,6 @@
 mod opened;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::sync::{Arc, Weak, mpsc};
 use std::time::{Duration, Instant};
 use std::{process, thread};
@@ -35,14 +34,6 @@ pub struct PageSize {
     pub height: f32,
 }
 
-/// A file to show, which the user knows as `name`.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Shown {
-    pub path: PathBuf,
-    pub name: String,
-    pub password: Option<String>,
-}
-
 #[derive(Clone, Copy, Serialize, Deserialize)]
 enum Request {
     Sizes,
@@ -62,12 +53,12 @@ struct Child {
 }
 
 impl Viewer {
-    pub async fn sizes(&self, file: &Shown) -> Result<Vec<PageSize>> {
+    pub async fn sizes(&self, file: &Job) -> Result<Vec<PageSize>> {
         Ok(serde_json::from_slice(&self.ask(file, Request::Sizes).await?)?)
     }
 
     /// A PNG of `region`, or a JPEG for a photograph. It is `width` pixels wide, unless that makes it huge.
-    pub async fn render(&self, file: &Shown, page: u32, width: u32, region: Rect) -> Result<Vec<u8>> {
+    pub async fn render(&self, file: &Job, page: u32, width: u32, region: Rect) -> Result<Vec<u8>> {
         let region = Rect::between((region.x, region.y), region.end());
         if width == 0 || region.is_empty() {
             return Err(Fault::invalid(
@@ -78,15 +69,15 @@ impl Viewer {
     }
 
     /// The text that the page itself holds, in the order in which it was extracted.
-    pub async fn pieces(&self, file: &Shown, page: u32) -> Result<Vec<Piece>> {
+    pub async fn pieces(&self, file: &Job, page: u32) -> Result<Vec<Piece>> {
         Ok(serde_json::from_slice(&self.ask(file, Request::Pieces { page }).await?)?)
     }
 
-    async fn ask(&self, file: &Shown, request: Request) -> Result<Vec<u8>> {
+    async fn ask(&self, file: &Job, request: Request) -> Result<Vec<u8>> {
         // Without a child too, so that a screen of thumbnails decodes one picture at a time.
         let mut kept = self.0.lock().await;
         if !worker::is_available() {
-            let job = file.job();
+            let job = file.clone();
             return blocking(move || Opened::new(&job)?.answer(request)).await;
         }
         // Out of its place until it has answered, so that a failed or abandoned exchange ends it.
@@ -108,12 +99,6 @@ impl Viewer {
     }
 }
 
-impl Shown {
-    fn job(&self) -> Job {
-        Job { path: self.path.clone(), name: self.name.clone(), password: self.password.clone() }
-    }
-}
-
 impl Child {
     fn start() -> io::Result<Self> {
         let mut process = worker::this_program()?.arg(FLAG).spawn()?;
@@ -122,7 +107,7 @@ impl Child {
         Ok(Self { process, input, output, used: Instant::now() })
     }
 
-    async fn exchange(&mut self, file: &Shown, request: Request) -> io::Result<Result<Vec<u8>>> {
+    async fn exchange(&mut self, file: &Job, request: Request) -> io::Result<Result<Vec<u8>>> {
         self.input.write_all(format!("{}\n", serde_json::to_string(&(file, request))?).as_bytes()).await?;
         let mut line = String::new();
         self.output.read_line(&mut line).await?;
@@ -159,13 +144,13 @@ pub(crate) fn serve() -> io::Result<()> {
         process::exit(0)
     });
     let mut output = io::stdout().lock();
-    let mut last: Option<(Shown, Opened)> = None;
+    let mut last: Option<(Job, Opened)> = None;
     for line in requests {
-        let (file, request): (Shown, Request) = serde_json::from_str(&line)?;
+        let (file, request): (Job, Request) = serde_json::from_str(&line)?;
         // The password is compared too: having opened a file once does not unlock it for the next caller.
         let opened = last.take().filter(|(open, _)| *open == file).map(|(_, opened)| Ok(opened));
         let answer = opened
-            .unwrap_or_else(|| Opened::new(&file.job()))
+            .unwrap_or_else(|| Opened::new(&file))
             .and_then(|opened| last.insert((file, opened)).1.answer(request));
         writeln!(output, "{}", serde_json::to_string(&answer.as_ref().map(Vec::len))?)?;
         output.write_all(&answer.unwrap_or_default())?;

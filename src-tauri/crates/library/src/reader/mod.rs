@@ -3,7 +3,7 @@
 mod highlights;
 mod pictures;
 
-use baleen_extract::{PageSize, Piece, Recognised, Shown, Viewer};
+use baleen_extract::{Job, PageSize, Piece, Recognised, Viewer};
 use baleen_store::{Code, Connection, Fault, Json, Query, Result, Tx, blocking};
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -58,7 +58,7 @@ pub struct Reader {
     library: Library,
     id: String,
     content: i64,
-    file: Shown,
+    file: Job,
 }
 
 pub(crate) fn keep_words(tx: &Tx, content: i64, recognised: &[Recognised]) -> Result<()> {
@@ -84,7 +84,7 @@ impl Library {
                 let message = format!("\"{name}\" has no pages to show. Only PDFs and images do.");
                 return Err(Fault::new(Code::FileUnsupported, message).detail(name));
             }
-            let file = Shown { path: library.0.blobs.path(&blob)?, name, password };
+            let file = Job { path: library.0.blobs.path(&blob)?, name, password };
             Ok(Reader { library, id, content, file })
         };
         self.0.db.read(open).await
